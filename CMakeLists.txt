@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.24)
+project(winze VERSION 0.1.0 LANGUAGES CXX)
+
+option(WINZE_TESTS "Build the C++ tests" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Fused multiply-adds would make results depend on the processor.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+# GCC 12 warns falsely about std::variant and std::string in the last two ways.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Wno-unknown-warning-option
+                    -Wno-maybe-uninitialized -Wno-restrict)
+
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(Boost REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/winze/*.cpp)
+list(FILTER engine_sources EXCLUDE REGEX "/src/winze/io/")
+add_library(winze STATIC ${engine_sources})
+add_library(winze::winze ALIAS winze)
+target_compile_features(winze PUBLIC cxx_std_20)
+target_include_directories(winze PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_link_libraries(winze PUBLIC fmt::fmt
+                            PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen Boost::headers nlohmann_json::nlohmann_json)
+
+if(WINZE_TESTS)
+  enable_testing()
+  add_subdirectory(tests/cpp)
+endif()

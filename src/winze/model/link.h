@@ -1,0 +1,16 @@
+#pragma once
+
+#include "winze/base/matrix.h"
+
+namespace winze {
+
+// How raw scores become a prediction.
+enum class Link {
+  identity,  // the scores are the value, or already a probability for each class
+  logistic,  // one score, the log odds of the second class
+  softmax,   // a score for each class
+};
+
+Matrix apply_link(Link link, Matrix scores);
+
+}  // namespace winze

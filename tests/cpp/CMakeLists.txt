@@ -1,0 +1,14 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder, named test_<folder>.
+file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
+foreach(folder IN LISTS entries)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  if(sources)
+    add_executable(test_${folder} ${sources})
+    target_compile_options(test_${folder} PRIVATE -O0)
+    target_include_directories(test_${folder} PRIVATE .)
+    target_link_libraries(test_${folder} PRIVATE winze hwy::hwy GTest::gmock GTest::gtest_main)
+    add_test(NAME ${folder} COMMAND test_${folder})
+  endif()
+endforeach()
