@@ -1,0 +1,59 @@
+#pragma once
+
+#include "winze/data/table.h"
+
+namespace winze {
+
+// Codes fit a byte up to this `max_bins`, which is all that boosting takes, and two bytes up to the next.
+inline constexpr int narrow_bins = 255;
+inline constexpr int wide_bins = 65'535;
+
+// How a column's values map to bins. Bin 0 holds missing values.
+struct Binning {
+  std::size_t bins = 1;  // bin 0 included
+  bool is_category = false;
+  std::vector<double> edges;   // of numbers: bin b takes what is above edges[b - 2], up to and including edges[b - 1]
+  std::vector<double> values;  // where no two numbers share a bin: that of bin b is values[b - 1]
+  std::vector<std::uint16_t> bin_of_level;  // of a category; the rarest levels share the last bin if they must
+
+  // A threshold midway between two bins of numbers. From bin 0, or to it, one that only parts missing from known.
+  double threshold(std::size_t last_left, std::size_t first_right) const;
+};
+
+// A bin for each row. Immutable and cheap to copy.
+class BinnedColumn {
+ public:
+  // One byte a row for up to 256 bins, else two.
+  BinnedColumn(std::shared_ptr<const Binning> binning, std::shared_ptr<const void> codes, std::size_t rows)
+      : binning_(std::move(binning)), codes_(std::move(codes)), rows_(rows) {}
+
+  const Binning& binning() const { return *binning_; }
+  std::size_t bins() const { return binning_->bins; }
+  std::size_t size() const { return rows_; }
+
+  bool is_narrow() const { return bins() <= narrow_bins + 1; }
+  const std::uint8_t* narrow() const { return static_cast<const std::uint8_t*>(codes_.get()); }
+  const std::uint16_t* wide() const { return static_cast<const std::uint16_t*>(codes_.get()); }
+  std::size_t operator[](std::size_t row) const { return is_narrow() ? narrow()[row] : wide()[row]; }
+
+  BinnedColumn take(std::span<const Row> rows) const;
+
+ private:
+  std::shared_ptr<const Binning> binning_;
+  std::shared_ptr<const void> codes_;
+  std::size_t rows_;
+};
+
+using Bins = std::vector<BinnedColumn>;
+
+// At most `max_bins` bins of about equal weight, besides that of missing values. `weights` may be empty; whole weights
+// give the edges that repeated rows would. A long column's edges come from a sample.
+BinnedColumn bin_column(const Column& column, std::span<const double> weights, int max_bins);
+
+// The same for every column, read in place whatever its memory layout.
+Bins bin_table(const Table& table, std::span<const double> weights, int max_bins, Context& context);
+
+// Whether weights can stand for copies of rows: all are whole, and their sum is a possible number of rows.
+bool counts_copies(std::span<const double> weights);
+
+}  // namespace winze

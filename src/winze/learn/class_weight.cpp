@@ -1,0 +1,69 @@
+#include "winze/learn/class_weight.h"
+
+#include <algorithm>
+
+#include "winze/base/text.h"
+
+namespace winze {
+namespace {
+
+std::vector<double> balanced(const Dataset& data) {
+  std::vector<double> factors(data.target.classes.size());
+  for (std::size_t row = 0; row < data.rows(); ++row) factors[static_cast<std::size_t>(data.y[row])] += data.weight(row);
+  const auto present = std::count_if(factors.begin(), factors.end(), [](double weight) { return weight > 0; });
+  const double even_share = data.total_weight() / static_cast<double>(present);
+  for (double& factor : factors) factor = factor > 0 ? even_share / factor : 1;
+  return factors;
+}
+
+// "1.0" names the class "1", and "True" or "1" the class "true".
+std::string spelled_as_class(const std::string& label, ColumnType type) {
+  if (type == ColumnType::category || type == ColumnType::date) return label;
+  std::optional<double> value = parse_number(label);
+  if (label == "True" || label == "False") value = label == "True" ? 1 : 0;
+  if (!value || (type == ColumnType::boolean && *value != 0 && *value != 1)) return label;
+  return value_text({"", type}, *value);
+}
+
+// A label that the data lacks is a typo, unless every class has its weight: then this is a fold that missed a class.
+std::vector<double> by_label(const TargetSpec& target, const std::map<std::string, double>& given) {
+  std::vector<double> factors(target.classes.size(), 1);
+  std::vector<std::string> unknown;
+  for (const auto& [label, factor] : given) {
+    require(std::isfinite(factor) && factor >= 0, R"(class_weight of "{}" must be finite and not negative; got {})",
+            label, factor);
+    const auto found =
+        std::find(target.classes.begin(), target.classes.end(), spelled_as_class(label, target.label_type));
+    if (found == target.classes.end()) {
+      unknown.push_back(label);
+    } else {
+      factors[found - target.classes.begin()] = factor;
+    }
+  }
+  if (!unknown.empty() && given.size() - unknown.size() < factors.size()) {
+    fail(R"(class_weight names "{}", which is not a class of "{}"{})", unknown[0], target.name,
+         suggestion(unknown[0], target.classes));
+  }
+  return factors;
+}
+
+}  // namespace
+
+std::vector<double> class_weighted(const Dataset& data, const OptionValue& class_weight) {
+  if (std::holds_alternative<std::monostate>(class_weight)) return data.weights;
+  require(data.target.is_classification(), "class_weight needs classes, but the task is regression");
+  const auto* given = std::get_if<std::map<std::string, double>>(&class_weight);
+  require(given != nullptr || class_weight == OptionValue{std::string("balanced")},
+          R"(class_weight must be "balanced" or a weight for each label; got {})", to_text(class_weight));
+  const std::vector<double> factors = given != nullptr ? by_label(data.target, *given) : balanced(data);
+
+  std::vector<double> weights(data.rows());
+  for (std::size_t row = 0; row < data.rows(); ++row) {
+    weights[row] = data.weight(row) * factors[static_cast<std::size_t>(data.y[row])];
+  }
+  require(*std::max_element(weights.begin(), weights.end()) > 0, "class_weight leaves every row with zero weight");
+  if (std::all_of(weights.begin(), weights.end(), [](double weight) { return weight == 1; })) weights.clear();
+  return weights;
+}
+
+}  // namespace winze

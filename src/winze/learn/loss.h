@@ -1,0 +1,29 @@
+#pragma once
+
+#include "winze/base/matrix.h"
+#include "winze/data/dataset.h"
+#include "winze/model/link.h"
+
+namespace winze {
+
+enum class Loss { automatic, squared_error, absolute_error, log_loss };
+
+// The loss that `automatic` stands for. One that does not suit the task is an error.
+Loss loss_for(const TargetSpec& target, Loss asked);
+
+// The link of boosted scores.
+Link link_for(const TargetSpec& target);
+
+// In these, `scores` are raw and have `target.scores()` columns. Weights are not applied.
+
+// (score - y)^2, |score - y| or minus the logarithm of the true class's probability.
+std::vector<double> row_losses(const Dataset& targets, const Matrix& scores, Loss loss = Loss::automatic);
+
+// Shaped like the scores. The gradient is prediction - y (its sign, for absolute error); the hessian 1 or p(1 - p).
+struct Derivatives {
+  Matrix gradients;
+  Matrix hessians;
+};
+Derivatives row_derivatives(const Dataset& targets, const Matrix& scores, Loss loss = Loss::automatic);
+
+}  // namespace winze
