@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -16,6 +17,13 @@ enum class Statistic {
   rank,         // the share of the key's stored values that lie below the last operand
 };
 
+inline constexpr std::array<std::string_view, 5> statistic_names{"count", "target_mean", "mean", "deviation", "rank"};
+
+// Whether it summarises an operand, beyond those that make the key.
+inline bool has_subject(Statistic statistic) { return statistic >= Statistic::mean; }
+
+inline constexpr std::size_t widest_key = 4;
+
 // A statistic of the training rows, frozen as a table from keys to values. The first `key_width` operands of its
 // formula make the key; `mean`, `deviation` and `rank` have one more, which only `rank` reads after fitting.
 // A key that is not in the table, or has a missing part, gives `fallback`; so does `rank` of a missing value.
@@ -26,10 +34,12 @@ struct Lookup {
   std::vector<double> keys;     // `key_width` to an entry; entries are distinct and ascending
   std::vector<double> values;   // `value_width` to an entry
   double fallback = missing;
-  std::string label;  // for `target_mean`: the target's name, with the class if there is one
+  std::string label;                 // for `target_mean` of three classes or more: the class
+  std::vector<std::uint32_t> slots;  // a hash index of the entries, made by `lookup_formula`
 
   std::size_t size() const { return keys.size() / key_width; }
-  bool operator==(const Lookup&) const = default;
+  // The values stored for `key`, or null.
+  const double* find(std::span<const double> key) const;
 };
 
 // An expression over the columns of a schema. A category's value is its level's index, and may only serve as a key.
@@ -45,6 +55,7 @@ struct Formula {
 
 Formula column_formula(std::size_t column);
 Formula constant_formula(double value);
+Formula lookup_formula(Lookup lookup, std::vector<Formula> operands);
 Formula apply(Op op, Formula operand);
 Formula apply(Op op, Formula left, Formula right);
 
@@ -52,6 +63,15 @@ inline Formula operator+(Formula a, Formula b) { return apply(Op::add, std::move
 inline Formula operator-(Formula a, Formula b) { return apply(Op::subtract, std::move(a), std::move(b)); }
 inline Formula operator*(Formula a, Formula b) { return apply(Op::multiply, std::move(a), std::move(b)); }
 inline Formula operator/(Formula a, Formula b) { return apply(Op::divide, std::move(a), std::move(b)); }
+
+// `formula` held between `low` and `high`, and `fallback` where it is missing: always finite, as linear models need.
+Formula guarded(Formula formula, double low, double high, double fallback);
+
+// The formula inside such a guard, which is what people want to read; any other formula as it is.
+const Formula& unguarded(const Formula& formula);
+
+// Whether any node has this operator.
+bool uses(const Formula& formula, Op op);
 
 // Distinct and ascending.
 std::vector<std::size_t> columns_of(const Formula& formula);
@@ -64,5 +84,8 @@ Formula substitute(const Formula& formula, std::span<const Formula> replacements
 
 // Refuses a formula that is past a limit, or whose operands, columns or lookups do not fit `schema`.
 void check_formula(const Formula& formula, const Schema& schema);
+
+// Equal keys, -0 and 0 included, hash alike.
+std::uint64_t hash_key(std::span<const double> key);
 
 }  // namespace winze

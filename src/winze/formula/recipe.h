@@ -23,8 +23,9 @@ struct Evidence {
 struct Feature {
   std::string name;  // unique among the output's columns, and accepted by LightGBM and XGBoost
   Formula formula;
-  std::string family;  // such as "pairs" or "groups"; "typed" for the user's own
-  double gain = 0;     // its part of the recipe's gain
+  std::string family;                     // such as "pairs" or "groups"; "typed" for the user's own
+  double gain = 0;                        // its part of the recipe's gain
+  std::optional<Evidence> evidence = {};  // of a typed formula: what it added to the features before it
 };
 
 // A relation that holds among the columns, such as `b = 2.7 * a + 40`.
@@ -38,13 +39,15 @@ struct Dependency {
 
 // Frozen: a row's features depend on that row and the recipe alone.
 struct Recipe {
-  Schema schema;  // every column that was searched
+  Schema schema;  // every column that was searched; only those that features read keep their levels
   TargetSpec target;
   std::vector<Feature> features;  // best first
   std::vector<Dependency> dependencies = {};
   std::optional<Evidence> evidence = {};  // of the best set found, even where that was too weak to keep
   std::vector<std::string> leaks = {};    // a sentence on each column or formula that seems to give the target away
   std::vector<std::string> notes = {};
+  std::size_t rows = 0;        // of the training data
+  std::size_t candidates = 0;  // formulas that the search scored
 };
 
 // The columns that the features read, which are all that new data must have.
@@ -52,6 +55,9 @@ Schema needed_columns(const Recipe& recipe);
 
 // The new columns alone. `table` is matched to the recipe by name.
 Table compute_features(const Recipe& recipe, const Table& table, Context& context);
+
+// The same, written to the caller's memory: for each feature, room for a value per row.
+void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context);
 
 // Refuses a recipe whose formulas do not fit its schema, or whose names clash.
 void check_recipe(const Recipe& recipe);

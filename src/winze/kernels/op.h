@@ -21,6 +21,7 @@ enum class Op : std::uint8_t {
   abs,
   sqrt,
   log,
+  floor,
   // Parts of seconds since 1970, as `calendar_time` gives them.
   year,
   month,

@@ -1,0 +1,108 @@
+#include "winze/formula/recipe.h"
+
+#include <algorithm>
+#include <cctype>
+#include <unordered_set>
+
+#include "winze/formula/evaluate.h"
+#include "winze/formula/text.h"
+
+namespace winze {
+namespace {
+
+std::vector<bool> is_needed(const Recipe& recipe) {
+  std::vector<bool> needed(recipe.schema.size());
+  for (const Feature& feature : recipe.features) {
+    for (const std::size_t column : columns_of(feature.formula)) needed[column] = true;
+  }
+  return needed;
+}
+
+// LightGBM reads blanks as underscores, and SQL ignores case: names must differ by more than that.
+std::string folded(std::string name) {
+  for (char& byte : name) byte = byte == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return name;
+}
+
+std::string safe_name(const std::string& label) {
+  constexpr std::string_view refused = ",:\"[]{}<";
+  constexpr std::string_view replacements = ";;'()()_";
+  constexpr std::size_t longest = 58;  // with a suffix, still within the 63 bytes that PostgreSQL keeps
+  std::string name = label.starts_with('-') ? "(" + label + ")" : label;  // a spreadsheet would run it
+  for (char& byte : name) {
+    if (const std::size_t at = refused.find(byte); at != std::string_view::npos) byte = replacements[at];
+    if (static_cast<unsigned char>(byte) < ' ') byte = ' ';
+  }
+  if (name.size() <= longest) return name;
+  std::size_t end = longest - 3;
+  while (end > 0 && (name[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
+  return name.substr(0, end) + "...";
+}
+
+}  // namespace
+
+Schema needed_columns(const Recipe& recipe) {
+  const std::vector<bool> needed = is_needed(recipe);
+  Schema schema;
+  for (std::size_t j = 0; j < needed.size(); ++j) {
+    if (needed[j]) schema.push_back(recipe.schema[j]);
+  }
+  return schema;
+}
+
+void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context) {
+  if (recipe.features.empty()) return;
+  const Table given = conform(table, needed_columns(recipe));
+  // Formulas index the whole schema; the places that they never read hold any column.
+  const std::vector<bool> needed = is_needed(recipe);
+  std::vector<std::size_t> places(needed.size());
+  for (std::size_t j = 0, next = 0; j < needed.size(); ++j) places[j] = needed[j] ? next++ : 0;
+  const Table columns = given.width() == 0 ? given : given.select(places);
+  context.for_blocks(table.rows(), 2'048, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t k = 0; k < recipe.features.size(); ++k) {
+      evaluate(recipe.features[k].formula, columns, begin, {outputs[k] + begin, end - begin});
+    }
+  });
+}
+
+Table compute_features(const Recipe& recipe, const Table& table, Context& context) {
+  std::vector<std::vector<double>> values(recipe.features.size());
+  std::vector<double*> outputs;
+  for (std::vector<double>& column : values) {
+    column.resize(table.rows());
+    outputs.push_back(column.data());
+  }
+  compute_features(recipe, table, outputs, context);
+  std::vector<Column> columns;
+  for (std::size_t k = 0; k < values.size(); ++k)
+    columns.emplace_back(ColumnSpec{recipe.features[k].name}, std::move(values[k]));
+  return Table(std::move(columns), table.rows());
+}
+
+void check_recipe(const Recipe& recipe) {
+  std::unordered_set<std::string_view> names;
+  for (const ColumnSpec& column : recipe.schema) {
+    require(names.insert(column.name).second, "two columns are named \"{}\"", column.name);
+  }
+  for (const Feature& feature : recipe.features) {
+    require(!feature.name.empty() && names.insert(feature.name).second, "the feature name \"{}\" is empty or taken",
+            feature.name);
+    check_formula(feature.formula, recipe.schema);
+  }
+  for (const Dependency& dependency : recipe.dependencies) {
+    check_formula(dependency.left, recipe.schema);
+    check_formula(dependency.right, recipe.schema);
+  }
+}
+
+std::string new_feature_name(const Recipe& recipe, const Formula& formula) {
+  std::unordered_set<std::string> taken{folded(recipe.target.name)};
+  for (const ColumnSpec& column : recipe.schema) taken.insert(folded(column.name));
+  for (const Feature& feature : recipe.features) taken.insert(folded(feature.name));
+  const std::string stem = safe_name(to_label(formula, recipe.schema));
+  std::string name = stem;
+  for (int copy = 2; taken.contains(folded(name)); ++copy) name = fmt::format("{} #{}", stem, copy);
+  return name;
+}
+
+}  // namespace winze
