@@ -32,6 +32,7 @@ struct ColumnSpec {
   std::string name;
   ColumnType type = ColumnType::number;
   std::vector<std::string> levels = {};  // a category's texts, distinct and in byte order
+  std::string date_order = {};           // "dmy", "mdy" or "ymd" where a file spelled dates like 01/02/03
 
   bool is_category() const { return type == ColumnType::category; }
   bool operator==(const ColumnSpec&) const = default;
