@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(winze VERSION 0.1.0 LANGUAGES CXX)
 
 option(WINZE_TESTS "Build the C++ tests" OFF)
+option(WINZE_BENCHMARKS "Build the C++ benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -34,6 +35,25 @@ target_compile_features(winze PUBLIC cxx_std_20)
 target_include_directories(winze PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(winze PUBLIC fmt::fmt
                             PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen Boost::headers nlohmann_json::nlohmann_json)
+
+find_package(CLI11 REQUIRED)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(winze_cli ${cli_sources})
+set_target_properties(winze_cli PROPERTIES OUTPUT_NAME winze)
+target_link_libraries(winze_cli PRIVATE winze CLI11::CLI11 nlohmann_json::nlohmann_json)
+# Parsing a command line takes no time, and optimising CLI11 takes long.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
+                            COMPILE_DEFINITIONS WINZE_VERSION="${PROJECT_VERSION}")
+
+if(WINZE_BENCHMARKS)
+  find_package(benchmark REQUIRED)
+  file(GLOB benchmark_sources CONFIGURE_DEPENDS benchmarks/*.cpp)
+  foreach(source IN LISTS benchmark_sources)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE winze hwy::hwy benchmark::benchmark_main)
+  endforeach()
+endif()
 
 if(WINZE_TESTS)
   enable_testing()

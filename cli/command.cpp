@@ -1,0 +1,149 @@
+#include "command.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "flags.h"
+#include "terminal.h"
+#include "winze/base/safe_file.h"
+
+namespace winze::cli {
+namespace {
+
+using List = std::vector<std::string>;
+
+std::vector<Command (*)()>& registry() {
+  static std::vector<Command (*)()> describers;
+  return describers;
+}
+
+template <class Value>
+std::optional<Value> held(const OptionValue& value) {
+  const auto* found = std::get_if<Value>(&value);
+  return found != nullptr ? std::optional(*found) : std::nullopt;
+}
+
+bool declares(const std::vector<OptionInfo>& options, const std::string& name) {
+  return std::any_of(options.begin(), options.end(), [&](const OptionInfo& option) { return option.name == name; });
+}
+
+}  // namespace
+
+Registration::Registration(Command (*describe)()) { registry().push_back(describe); }
+
+std::vector<Command> registered_commands() {
+  const List workflow{"discover", "transform", "rank", "select", "train", "predict", "evaluate", "explain", "show"};
+  std::vector<Command> commands;
+  for (const auto describe : registry()) commands.push_back(describe());
+  const auto place = [&](const Command& command) { return std::find(workflow.begin(), workflow.end(), command.name); };
+  std::sort(commands.begin(), commands.end(), [&](const Command& a, const Command& b) { return place(a) < place(b); });
+  return commands;
+}
+
+Call::Call(Command command, Typed typed) : command_(std::move(command)), typed_(std::move(typed)) {
+  for (const FlagGroup& group : flag_groups(command_)) {
+    declared_.insert(declared_.end(), group.flags.begin(), group.flags.end());
+  }
+  for (const OptionInfo& flag : declared_) value(flag.name);
+  require((command_.common & Common::roles) == 0 || has("target"), "--target is required: name the column to predict");
+  check_outputs();
+  const bool shows_progress = has_terminal() && !is_on("quiet");
+  context_ = std::make_unique<Context>(static_cast<int>(integer("threads").value_or(0)),
+                                       shows_progress ? draw_progress : Context::ProgressListener{});
+}
+
+Call::~Call() { erase_progress(); }
+
+void Call::check_outputs() const {
+  List inputs;
+  for (const Argument& input : command_.arguments) inputs.push_back(argument(input.name));
+  for (const std::string& flag : command_.input_flags) {
+    if (has(flag)) inputs.push_back(argument(flag));
+  }
+  std::vector<std::filesystem::path> outputs;
+  for (const char* flag : {"output", "report"}) {
+    if (!has(flag)) continue;
+    const std::string& path = argument(flag);
+    for (const std::string& input : inputs) require_distinct(path, input);
+    require_writable(path);
+    std::error_code unresolved;
+    outputs.push_back(std::filesystem::weakly_canonical(std::filesystem::absolute(path), unresolved));
+  }
+  require(outputs.size() < 2 || outputs[0] != outputs[1] || outputs[0] == "/dev/null",
+          "-o and --report name the same file");
+}
+
+std::optional<std::string> Call::output() const {
+  return has("output") ? std::optional(argument("output")) : std::nullopt;
+}
+
+OptionValue Call::parsed(const OptionInfo& option) const {
+  OptionInfo as_typed = option;
+  as_typed.name = flag_spelling(option.name);
+  if (option.kind != OptionKind::list) return parse_option(as_typed, argument(option.name));
+  List items;
+  for (const std::string& text : typed_.at(option.name)) {
+    const List more = held<List>(parse_option(as_typed, text)).value_or(List{});
+    items.insert(items.end(), more.begin(), more.end());
+  }
+  return items;
+}
+
+// Where several option structs share a name, the first that accepts the text reads it.
+OptionValue Call::value(const std::string& name) const {
+  std::exception_ptr refusal;
+  for (const OptionInfo& option : declared_) {
+    if (option.name != name) continue;
+    try {
+      return has(name) ? parsed(option) : option.value;
+    } catch (const InputError&) {
+      if (!refusal) refusal = std::current_exception();
+    }
+  }
+  if (refusal) std::rethrow_exception(refusal);
+  return {};
+}
+
+std::optional<std::string> Call::text(const std::string& name) const { return held<std::string>(value(name)); }
+
+std::optional<std::int64_t> Call::integer(const std::string& name) const { return held<std::int64_t>(value(name)); }
+
+List Call::list(const std::string& name) const { return held<List>(value(name)).value_or(List{}); }
+
+bool Call::is_on(const std::string& name) const { return held<bool>(value(name)).value_or(false); }
+
+std::uint64_t Call::seed() const { return integer("random_state").value_or(0); }
+
+Settings Call::settings() const {
+  Settings settings;
+  for (const OptionInfo& option : command_.options) {
+    if (has(option.name)) settings[option.name] = value(option.name);
+  }
+  return settings;
+}
+
+Settings Call::settings(const std::vector<OptionInfo>& wanted) const {
+  Settings settings;
+  for (const OptionInfo& option : wanted) {
+    if (has(option.name)) settings[option.name] = parsed(option);
+  }
+  return settings;
+}
+
+void Call::require_only(const std::vector<OptionInfo>& used, std::string_view what) const {
+  for (const OptionInfo& option : command_.options) {
+    require(!has(option.name) || option.name == "random_state" || declares(used, option.name),
+            "{} does not apply to {}", flag_spelling(option.name), what);
+  }
+}
+
+void Call::print(std::string_view text) {
+  erase_progress();
+  write_file("-", std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n"));
+}
+
+void Call::note(std::string_view text) {
+  if (!is_on("quiet")) print_line(text);
+}
+
+}  // namespace winze::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "command.h"
+
+namespace winze::cli {
+
+struct FlagGroup {
+  std::string title;
+  std::vector<OptionInfo> flags;
+};
+
+// Every flag of a command but -o, as its help lists them. A name may repeat.
+std::vector<FlagGroup> flag_groups(const Command& command);
+
+// "n_estimators" as "--n-estimators".
+std::string flag_spelling(const std::string& name);
+
+}  // namespace winze::cli

@@ -1,0 +1,39 @@
+#include <new>
+
+#include "command_line.h"
+#include "terminal.h"
+
+namespace {
+
+constexpr int status_fault = 1;
+constexpr int status_refused = 2;
+constexpr int status_interrupted = 130;
+
+int report(const char* message, int status) {
+  winze::cli::print_line(std::string("winze: ") + message);
+  return status;
+}
+
+}  // namespace
+
+int main(int count, char** words) {
+  using namespace winze;
+  cli::exit_on_signals();
+  try {
+    if (auto request = cli::parse_command_line({words + 1, words + count})) {
+      cli::Call call(std::move(request->command), std::move(request->typed));
+      call.command().run(call);
+    }
+    return 0;
+  } catch (const InputError& error) {
+    return report(error.what(), status_refused);
+  } catch (const FileError& error) {
+    return report(error.what(), status_refused);
+  } catch (const Interrupted& error) {
+    return report(error.what(), status_interrupted);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory; use fewer rows or columns", status_refused);
+  } catch (const std::exception& error) {
+    return report((std::string("internal error: ") + error.what()).c_str(), status_fault);
+  }
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "command.h"
+#include "winze/data/dataset.h"
+
+// The DATA argument, read as the flags say. Each function notes in a line how it read the file.
+namespace winze::cli {
+
+// For Common::roles. The features are all columns but the target, --drop, --weights and --groups; the --time column
+// stays one. Notes the task and the rows without a target, and refuses a constant target. Columns named in `known`,
+// such as a recipe's, are read as the types given there.
+Dataset read_dataset(Call& call, const Schema& known = {});
+
+// The rest read new data by stored types. Their tables hold the schema's columns, conformed to it.
+
+Table read_table(Call& call, const Schema& schema);
+
+// For Common::scoring: with y in the classes of `target`, whose name --target may replace.
+Dataset read_scored(Call& call, const Schema& schema, const TargetSpec& target);
+
+// The same in bounded memory. No batch is empty.
+void for_each_scored_batch(Call& call, const Schema& schema, const TargetSpec& target,
+                           FunctionRef<void(const Dataset&)> use);
+
+// Streams DATA to -o (standard output without it) in bounded memory: input columns as they were, then those that
+// `compute` makes of each batch. The input columns are those of --keep in a command with Common::keep, else all.
+// `compute` must give the same names and types each time, and may get no rows. Returns the number of rows.
+std::size_t write_computed(Call& call, const Schema& schema, FunctionRef<Table(const Table&)> compute);
+
+// Streams the named columns of DATA, as they were, to -o. DATA may have been read before.
+std::size_t write_columns(Call& call, const std::vector<std::string>& names);
+
+// A table of our own making, as CSV, TSV or Parquet by the path's extension.
+void write_table(Call& call, const Table& table, const std::string& path);
+
+}  // namespace winze::cli
