@@ -1,0 +1,1 @@
+"""Constructors written by tools/generate_options.py from the engine's option descriptions."""

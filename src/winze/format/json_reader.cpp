@@ -1,0 +1,131 @@
+#include "winze/format/json_reader.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "winze/base/error.h"
+#include "winze/base/limits.h"
+
+namespace winze {
+
+using Element = simdjson::dom::element;
+
+struct JsonValue::Access {
+  static Element element(const JsonValue& value) { return std::bit_cast<Element>(value.element_); }
+
+  static JsonValue wrap(Element element, std::string_view key) {
+    JsonValue value;
+    value.element_ = std::bit_cast<decltype(value.element_)>(element);
+    value.key_ = key;
+    return value;
+  }
+
+  template <class Content>
+  static Content as(const JsonValue& value, const char* expected) {
+    Content content{};
+    require(element(value).get(content) == simdjson::SUCCESS, "\"{}\" must be {}", value.key_, expected);
+    return content;
+  }
+
+  template <class Read>
+  static auto each(const JsonValue& value, const Read& read) {
+    const auto array = as<simdjson::dom::array>(value, "a list");
+    std::vector<decltype(read(value))> results;
+    results.reserve(array.size());
+    for (const Element item : array) results.push_back(read(wrap(item, value.key_)));
+    return results;
+  }
+};
+
+std::optional<JsonValue> JsonValue::find(std::string_view key) const {
+  for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
+    if (field.key == key && !field.value.is_null()) return Access::wrap(field.value, field.key);
+  }
+  return std::nullopt;
+}
+
+JsonValue JsonValue::operator[](std::string_view key) const {
+  for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
+    if (field.key == key) return Access::wrap(field.value, field.key);
+  }
+  fail(R"("{}" has no "{}")", key_, key);
+}
+
+std::vector<JsonValue> JsonValue::items() const {
+  return Access::each(*this, [](const JsonValue& item) { return item; });
+}
+
+bool JsonValue::flag() const { return Access::as<bool>(*this, "true or false"); }
+
+double JsonValue::number() const {
+  const Element element = Access::element(*this);
+  if (element.is_null()) return std::numeric_limits<double>::quiet_NaN();
+  if (std::string_view word; element.get(word) == simdjson::SUCCESS && (word == "inf" || word == "-inf")) {
+    return std::numeric_limits<double>::infinity() * (word == "inf" ? 1 : -1);
+  }
+  return finite();
+}
+
+double JsonValue::finite() const { return Access::as<double>(*this, "a number"); }
+
+std::int64_t JsonValue::integer(std::int64_t low, std::int64_t high) const {
+  const auto value = Access::as<std::int64_t>(*this, "an integer");
+  require(value >= low && value <= high, "\"{}\" must be from {} to {}; got {}", key_, low, high, value);
+  return value;
+}
+
+std::size_t JsonValue::count() const { return integer(0, std::numeric_limits<std::int64_t>::max()); }
+
+std::size_t JsonValue::index(std::size_t size) const { return integer(0, static_cast<std::int64_t>(size) - 1); }
+
+std::string JsonValue::text() const { return std::string(Access::as<std::string_view>(*this, "text")); }
+
+std::size_t JsonValue::position_in(std::span<const std::string_view> names) const {
+  const auto word = Access::as<std::string_view>(*this, "text");
+  const auto found = std::find(names.begin(), names.end(), word);
+  require(found != names.end(), R"("{}" cannot be "{}")", key_, word);
+  return found - names.begin();
+}
+
+std::vector<double> JsonValue::numbers() const {
+  return Access::each(*this, [](const JsonValue& item) { return item.number(); });
+}
+
+std::vector<double> JsonValue::finite_numbers() const {
+  return Access::each(*this, [](const JsonValue& item) { return item.finite(); });
+}
+
+std::vector<std::int32_t> JsonValue::integers() const {
+  using Range = std::numeric_limits<std::int32_t>;
+  return Access::each(
+      *this, [](const JsonValue& item) { return static_cast<std::int32_t>(item.integer(Range::min(), Range::max())); });
+}
+
+std::vector<std::uint32_t> JsonValue::indices() const {
+  constexpr std::int64_t largest = std::numeric_limits<std::uint32_t>::max();
+  return Access::each(*this, [](const JsonValue& item) { return static_cast<std::uint32_t>(item.integer(0, largest)); });
+}
+
+std::vector<std::string> JsonValue::texts() const {
+  return Access::each(*this, [](const JsonValue& item) { return item.text(); });
+}
+
+JsonDocument::JsonDocument(std::string_view text) {
+  const auto document = std::make_shared<simdjson::dom::document>();
+  simdjson::dom::parser parser;
+  Element root;
+  auto error = parser.allocate(text.size(), limits::json_depth);
+  if (error == simdjson::SUCCESS) error = parser.parse_into_document(*document, text.data(), text.size()).get(root);
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+  require(error != simdjson::DEPTH_ERROR, "it nests deeper than {} levels, which is the limit", limits::json_depth);
+  require(error != simdjson::CAPACITY, "it is larger than 4 GB, which is the limit");
+  require(error == simdjson::SUCCESS, "it is not valid JSON ({})", simdjson::error_message(error));
+  parsed_ = document;
+  root_ = JsonValue::Access::wrap(root, "the file");
+}
+
+}  // namespace winze

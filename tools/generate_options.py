@@ -1,0 +1,118 @@
+"""Writes the Python constructors and docs/options.md from the engine's option descriptions.
+
+    python tools/generate_options.py [--check]
+
+`declare_options("Name", ...)` in python/bindings gives the class `NameParameters` in winze/_parameters/name.py.
+"""
+
+import json
+import re
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+from winze import _core
+
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGE = ROOT / "python" / "winze" / "_parameters"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    annotation: str
+    default: object
+    help: str
+    allowed: str = ""
+    positional: bool = False
+
+
+N_JOBS = Parameter("n_jobs", "int | None", None, "Threads; None or -1 is every core. Results do not depend on it.")
+TASK = Parameter("task", "str", "auto", "Inferred from y when auto.", "one of auto, classification, regression")
+
+# Parameters that Python has beside the engine's options and n_jobs, by the name given to declare_options.
+PYTHON_ONLY: dict[str, list[Parameter]] = {
+    "Discovery": [TASK],
+}
+
+ANNOTATIONS = {"flag": "bool", "integer": "int", "number": "float", "text": "str", "choice": "str", "mixed": "Any"}
+IMPORTS = {
+    "Sequence": "from collections.abc import Sequence",
+    "Any": "from typing import Any",
+    "RandomState": "\nfrom .._settings import RandomState",
+}
+
+
+def from_option(option: _core.Option) -> Parameter:
+    annotation = ANNOTATIONS.get(option.kind, "Sequence[str]")
+    if option.name == "random_state":
+        annotation = "RandomState"
+    elif option.may_be_none and annotation != "Any":
+        annotation += " | None"
+    default = tuple(option.default) if isinstance(option.default, list) else option.default
+    return Parameter(option.name, annotation, default, option.help, "" if option.kind == "mixed" else option.allowed)
+
+
+def literal(value: object) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
+    return json.dumps(value) if isinstance(value, str) else repr(value).replace("e+", "e")
+
+
+def constructor(name: str, parameters: list[Parameter]) -> str:
+    lines = ['"""Written by tools/generate_options.py; do not edit."""', ""]
+    imports = [line for word, line in IMPORTS.items() if any(word in p.annotation for p in parameters)]
+    lines += ["\n".join(imports).strip(), ""] if imports else []
+    lines += ["", f"class {name}Parameters:", '    """', "    Parameters", "    ----------"]
+    for p in parameters:
+        lines.append(f"    {p.name} : {p.annotation}, default={literal(p.default)}")
+        text = f"{p.help} Takes {p.allowed}." if p.allowed and p.annotation != "bool" else p.help
+        lines += textwrap.wrap(text, 116, initial_indent=" " * 8, subsequent_indent=" " * 8)
+    lines += ['    """', "", "    def __init__(", "        self,"]
+    for positional in (True, False):
+        lines += [] if positional else ["        *,"]
+        chosen = [p for p in parameters if p.positional == positional]
+        lines += [f"        {p.name}: {p.annotation} = {literal(p.default)}," for p in chosen]
+    lines += ["    ) -> None:", *(f"        self.{p.name} = {p.name}" for p in parameters)]
+    return "\n".join(lines) + "\n"
+
+
+def section(title: str, parameters: list[Parameter]) -> str:
+    rows = [(f"`{p.name}`", f"`{literal(p.default)}`", p.allowed, p.help) for p in parameters]
+    table = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    return "\n".join([f"## {title}", "", "| option | default | takes | meaning |", "| --- | --- | --- | --- |", *table])
+
+
+def generated_files() -> dict[Path, str]:
+    files = {}
+    sections = [
+        "# Options",
+        "Written by `tools/generate_options.py`. An option has one name in C++ and Python; on the command line,\n"
+        "`max_depth` is `--max-depth`, `random_state` is `--seed` and `n_jobs` is `--threads`.",
+    ]
+    for declared in sorted(_core.option_sets(), key=lambda declared: declared.title):
+        parameters = [*PYTHON_ONLY.get(declared.name, []), *map(from_option, declared.options)]
+        module = re.sub(r"(?<!^)(?=[A-Z])", "_", declared.name).lower()
+        files[PACKAGE / f"{module}.py"] = constructor(declared.name, [*parameters, N_JOBS])
+        sections.append(section(declared.title, parameters))
+    return {**files, ROOT / "docs" / "options.md": "\n\n".join(sections) + "\n"}
+
+
+def main() -> int:
+    files = generated_files()
+    stale = [path for path, text in files.items() if not path.exists() or path.read_text("utf-8") != text]
+    orphans = [path for path in PACKAGE.glob("[!_]*.py") if path not in files]
+    if "--check" in sys.argv:
+        for path in stale + orphans:
+            print(f"{path.relative_to(ROOT)} is stale; run tools/generate_options.py")
+        return 1 if stale or orphans else 0
+    for path in stale:
+        path.write_text(files[path], "utf-8")
+    for path in orphans:
+        path.unlink()
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
