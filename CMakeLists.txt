@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.24)
 project(winze VERSION 0.1.0 LANGUAGES CXX)
 
 option(WINZE_TESTS "Build the C++ tests" OFF)
+option(WINZE_PYTHON "Build the Python module" OFF)
 option(WINZE_BENCHMARKS "Build the C++ benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -26,6 +27,7 @@ find_package(fmt REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(Boost REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/winze/*.cpp)
 list(FILTER engine_sources EXCLUDE REGEX "/src/winze/io/")
@@ -34,7 +36,8 @@ add_library(winze::winze ALIAS winze)
 target_compile_features(winze PUBLIC cxx_std_20)
 target_include_directories(winze PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(winze PUBLIC fmt::fmt
-                            PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen Boost::headers nlohmann_json::nlohmann_json)
+                            PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen Boost::headers nlohmann_json::nlohmann_json
+                                    simdjson::simdjson)
 
 find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -58,4 +61,8 @@ endif()
 if(WINZE_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+endif()
+
+if(WINZE_PYTHON)
+  add_subdirectory(python)
 endif()

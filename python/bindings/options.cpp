@@ -39,7 +39,7 @@ struct ToPython {
   nb::object operator()(const Weights& weights) const {
     nb::dict result;
     for (const auto& [label, weight] : weights) result[nb::cast(label)] = weight;
-    return std::move(result);
+    return result;
   }
   nb::object operator()(const auto& value) const { return nb::cast(value); }
 };

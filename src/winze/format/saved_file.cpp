@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kind_names{"recipe", "model"};
 constexpr std::array<std::string_view, 2> task_names{"classification", "regression"};
+constexpr std::array<std::string_view, 3> date_orders{"dmy", "mdy", "ymd"};
 
 std::string_view name_of(SavedKind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
 
@@ -71,6 +72,7 @@ void write_schema(JsonWriter& out, const Schema& schema) {
         out.field("name", column.name);
         out.field("type", type_name(column.type));
         if (column.is_category()) out.field("levels", column.levels);
+        if (!column.date_order.empty()) out.field("date_order", column.date_order);
       });
     }
   });
@@ -84,6 +86,7 @@ Schema read_schema(const JsonValue& json) {
   for (const JsonValue& column : columns) {
     ColumnSpec spec{column["name"].text(), read_type(column["type"])};
     if (spec.is_category()) spec.levels = column["levels"].texts();
+    if (const auto order = column.find("date_order")) spec.date_order = date_orders[order->choice<int>(date_orders)];
     require(names.insert(spec.name).second, "two columns are named \"{}\"", spec.name);
     require(std::adjacent_find(spec.levels.begin(), spec.levels.end(), std::greater_equal<>()) == spec.levels.end(),
             "the levels of \"{}\" must be distinct and in order", spec.name);

@@ -1,0 +1,194 @@
+"""Times winze and its peers side by side, in one run and with equal threads.
+
+A script registers cases and calls `main`:
+
+    @case("boosting_fit_10k")
+    def _(bench):
+        X, y = ...
+        bench.compare(
+            winze=lambda: winze.GradientBoostingClassifier(n_jobs=bench.threads).fit(X, y),
+            lightgbm=lambda: LGBMClassifier(n_jobs=bench.threads).fit(X, y),
+            quality=lambda model: {"log loss": log_loss(y_test, model.predict_proba(X_test))},
+        )
+
+    if __name__ == "__main__":
+        main()
+
+`python benchmarks/harness.py [FLAGS]` runs every bench_*.py and lists all rows, lowest ratio first.
+"""
+
+import argparse
+import fnmatch
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+Quality = Callable[[Any], Mapping[str, float]]
+
+
+class Skip(Exception):
+    """The case cannot run here; the message says why."""
+
+
+@dataclass
+class Timing:
+    seconds: float  # the median of the repeats
+    repeats: int
+    quality: dict[str, float]
+
+
+@dataclass
+class Row:
+    script: str
+    case: str
+    threads: int
+    timings: dict[str, Timing]
+    ratio: float | None  # the fastest peer's time over winze's
+
+
+@dataclass
+class Bench:
+    """What a case is given."""
+
+    name: str
+    threads: int
+    full: bool
+    data: Path | None
+    budget: float
+    clock: Callable[[], float]
+    rows: list[Row] = field(default_factory=list)
+
+    def compare(self, label: str = "", *, quality: Quality | None = None, **contestants: Callable[[], Any]) -> Row:
+        """Times each call; `winze` is ours and the rest are peers. `quality` is given each one's result, untimed.
+
+        Contestants take turns until each has used its budget. A quick one's first call only warms up.
+        """
+        times: dict[str, list[float]] = {name: [] for name in contestants}
+        qualities = {}
+        waiting = dict(contestants)
+        while waiting:
+            for name, call in list(waiting.items()):
+                # Very quick calls go in runs, or each would start with the caches that another left.
+                turn_ends = time.perf_counter() + self.budget / 10
+                while not times[name] or time.perf_counter() < turn_ends:
+                    start = self.clock()
+                    result = call()
+                    times[name].append(self.clock() - start)
+                    if name not in qualities:
+                        qualities[name] = {key: float(v) for key, v in quality(result).items()} if quality else {}
+                    del result
+                if sum(times[name]) >= self.budget or len(times[name]) >= 2000:
+                    del waiting[name]
+        timings = {name: Timing(statistics.median(t[1:] or t), len(t), qualities[name]) for name, t in times.items()}
+        peers = [timing.seconds for name, timing in timings.items() if name != "winze"]
+        ratio = min(peers) / timings["winze"].seconds if peers and "winze" in timings else None
+        row = Row(Path(sys.argv[0]).stem, f"{self.name} {label}".strip(), self.threads, timings, ratio)
+        self.rows.append(row)
+        print(row_text(row), flush=True)
+        return row
+
+    def table(self, name: str) -> tuple[Any, Any, str]:
+        """A real table from --data as shuffled pandas X and y, with text as categories, and the manifest's task."""
+        import pandas as pd
+
+        if self.data is None:
+            raise Skip("needs --data")
+        entries = {entry["name"]: entry for entry in json.loads((self.data / "manifest.json").read_text("utf-8"))}
+        if name not in entries:
+            raise Skip(f"--data has no table {name}")
+        entry = entries[name]
+        frame = pd.read_csv(self.data / entry["file"]).drop(columns=entry.get("drop", []))
+        frame = frame.dropna(subset=entry["target"]).sample(frac=1, random_state=0).reset_index(drop=True)
+        y = frame.pop(entry["target"])
+        texts = frame.select_dtypes(exclude=["number", "bool"]).columns
+        return frame.astype(dict.fromkeys(texts, "category")), y, entry["task"]
+
+
+_cases: dict[str, tuple[Callable[[Bench], object], bool]] = {}
+
+
+def case(name: str, *, full: bool = False) -> Callable[[Callable[[Bench], object]], Callable[[Bench], object]]:
+    """Registers a case. One marked `full` runs only with --full, or when named exactly."""
+
+    def register(run: Callable[[Bench], object]) -> Callable[[Bench], object]:
+        _cases[name] = (run, full)
+        return run
+
+    return register
+
+
+def duration_text(seconds: float) -> str:
+    unit, scale = ("s", 1) if seconds >= 1 else ("ms", 1e3) if seconds >= 1e-3 else ("us", 1e6)
+    return f"{seconds * scale:.1f} {unit}" if scale > 1 else f"{seconds:.2f} s"
+
+
+def row_text(row: Row) -> str:
+    lines = [row.case + (f": {row.ratio:.2f}x the fastest peer" if row.ratio else "")]
+    for name, timing in row.timings.items():
+        figures = "  ".join(f"{key} {value:.5g}" for key, value in timing.quality.items())
+        lines.append(f"    {name:<22}{duration_text(timing.seconds):>10}  {figures}".rstrip())
+    return "\n".join(lines)
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
+    parser.add_argument("cases", nargs="*", help="parts of case names, or patterns; by default, all")
+    parser.add_argument("--data", type=Path, help="a folder of real tables with manifest.json")
+    parser.add_argument("--full", action="store_true", help="also the cases with slow peers")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--budget", type=float, default=1.0, help="seconds of repeats for each contestant")
+    parser.add_argument("--cpu", action="store_true", help="count this process's CPU time, for a busy machine")
+    parser.add_argument("--rows", type=Path, help="append each result to this file as a line of JSON")
+    parser.add_argument("--list", action="store_true", help="only name the cases")
+    return parser.parse_args()
+
+
+def main() -> None:
+    given = parse_arguments()
+    os.environ["OMP_NUM_THREADS"] = os.environ["POLARS_MAX_THREADS"] = str(given.threads)
+    for name, (run, full) in _cases.items():
+        chosen = not given.cases or any(fnmatch.fnmatch(name, f"*{pattern}*") for pattern in given.cases)
+        if given.list and chosen:
+            print(name + (" (--full)" if full else ""))
+        if given.list or not chosen or (full and not given.full and name not in given.cases):
+            continue
+        clock = time.process_time if given.cpu else time.perf_counter
+        bench = Bench(name, given.threads, given.full, given.data, given.budget, clock)
+        try:
+            with threadpool_limits(given.threads):
+                run(bench)
+        except (Skip, ModuleNotFoundError) as reason:
+            print(f"{name}: skipped ({reason})", flush=True)
+        if given.rows:
+            with given.rows.open("a", encoding="utf-8") as file:
+                file.writelines(json.dumps(asdict(row)) + "\n" for row in bench.rows)
+
+
+def sweep() -> int:
+    given = parse_arguments()
+    with tempfile.TemporaryDirectory() as folder:
+        path = given.rows or Path(folder) / "rows.jsonl"
+        path.touch()
+        scripts = sorted(Path(__file__).parent.glob("bench_*.py"))
+        failed = [s.name for s in scripts if subprocess.call([sys.executable, s, *sys.argv[1:], "--rows", path])]
+        rows = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    print("\nThe fastest peer's time over winze's, lowest first:")
+    for row in sorted((row for row in rows if row["ratio"]), key=lambda row: row["ratio"]):
+        print(f"{row['ratio']:9.2f}x  {row['script']}  {row['case']}")
+    for name in failed:
+        print(f"{name} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(sweep())
