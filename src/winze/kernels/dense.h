@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "winze/base/context.h"
+#include "winze/base/matrix.h"
+
+// Dense algebra. Sums run in one fixed order, whatever the vector width and the number of threads.
+namespace winze {
+
+// The second span is at least as long as the first, here and below.
+double dot(std::span<const double> x, std::span<const double> y);
+// Floats are summed as floats over a thousand or so values, and those sums as doubles.
+double dot(std::span<const float> x, std::span<const float> y);
+
+// y += a * x.
+void axpy(double a, std::span<const double> x, std::span<double> y);
+void axpy(float a, std::span<const float> x, std::span<float> y);
+
+// out = x * y, value by value.
+void multiply(std::span<const double> x, std::span<const double> y, std::span<double> out);
+
+// (x, y) = (c x + s y, c y - s x).
+void rotate(double c, double s, std::span<double> x, std::span<double> y);
+
+// Entry (i, j) is the dot product of left[i] and right[j], each `rows` long, with the `weights` of the rows if given.
+Matrix cross_product(std::span<const double* const> left, std::span<const double* const> right, std::size_t rows,
+                     Context& context, std::span<const double> weights = {});
+Matrix cross_product(std::span<const float* const> left, std::span<const float* const> right, std::size_t rows,
+                     Context& context, std::span<const float> weights = {});
+
+// The cross product of `columns` with themselves, in half the time.
+Matrix gram(std::span<const double* const> columns, std::size_t rows, Context& context,
+            std::span<const double> weights = {});
+Matrix gram(std::span<const float* const> columns, std::size_t rows, Context& context,
+            std::span<const float> weights = {});
+
+}  // namespace winze

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <algorithm>
+
+#include "winze/base/matrix.h"
+#include "winze/data/table.h"
+
+namespace winze {
+
+inline bool all_finite(std::span<const double> values) {
+  return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
+}
+
+// Adds the part that `column`, holding `values`, plays in score `score` of a block of rows. It may overwrite `values`
+// in any way that it would repeat for the next score.
+using AddTerm =
+    FunctionRef<void(std::size_t column, std::size_t score, std::span<double> values, std::span<double> sums)>;
+
+// For each row, `base` plus a term of each column, added in the columns' order.
+Matrix additive_scores(const Table& table, std::span<const double> base, AddTerm add_term, Context& context);
+
+}  // namespace winze
