@@ -167,6 +167,34 @@ void multiply_doubles(const double* x, const double* y, double* out, std::size_t
   multiply_of(x, y, out, count);
 }
 
+std::int64_t dot_integers(const std::int8_t* x, const std::int16_t* y, std::size_t count) {
+  std::int64_t total = 0;
+  std::size_t i = 0;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::ScalableTag<std::int16_t> narrow;
+  const hn::Rebind<std::int8_t, decltype(narrow)> bytes;
+  const hn::RepartitionToWide<decltype(narrow)> wide;
+  const std::size_t lanes = hn::Lanes(narrow);
+  while (i + lanes <= count) {
+    auto even = hn::Zero(wide), odd = even;
+    // No sum of this many products overflows.
+    for (const std::size_t end = std::min(count, i + 8192); i + lanes <= end; i += lanes) {
+      even = hn::ReorderWidenMulAccumulate(wide, hn::PromoteTo(narrow, hn::LoadU(bytes, x + i)),
+                                           hn::LoadU(narrow, y + i), even, odd);
+    }
+    total += hn::GetLane(hn::SumOfLanes(wide, hn::Add(even, odd)));
+  }
+#endif
+  for (; i < count; ++i) total += x[i] * y[i];
+  return total;
+}
+
+void rescale_doubles(double shift, double factor, double* x, std::size_t count) {
+  each_vector<double>(count, [=](auto d, std::size_t i) HWY_ATTR {
+    hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(d, x + i), hn::Set(d, shift)), hn::Set(d, factor)), d, x + i);
+  });
+}
+
 void rotate_doubles(double c, double s, double* x, double* y, std::size_t count) {
   each_vector<double>(count, [=](auto d, std::size_t i) HWY_ATTR {
     const auto a = hn::LoadU(d, x + i), b = hn::LoadU(d, y + i), cosine = hn::Set(d, c), sine = hn::Set(d, s);
@@ -195,6 +223,8 @@ HWY_EXPORT(dot_floats);
 HWY_EXPORT(axpy_doubles);
 HWY_EXPORT(axpy_floats);
 HWY_EXPORT(multiply_doubles);
+HWY_EXPORT(dot_integers);
+HWY_EXPORT(rescale_doubles);
 HWY_EXPORT(rotate_doubles);
 HWY_EXPORT(panel_doubles);
 HWY_EXPORT(panel_floats);
@@ -254,6 +284,14 @@ void axpy(float a, std::span<const float> x, std::span<float> y) {
 
 void multiply(std::span<const double> x, std::span<const double> y, std::span<double> out) {
   HWY_DYNAMIC_DISPATCH(multiply_doubles)(x.data(), y.data(), out.data(), x.size());
+}
+
+std::int64_t dot(std::span<const std::int8_t> x, std::span<const std::int16_t> y) {
+  return HWY_DYNAMIC_DISPATCH(dot_integers)(x.data(), y.data(), x.size());
+}
+
+void rescale(double shift, double factor, std::span<double> x) {
+  HWY_DYNAMIC_DISPATCH(rescale_doubles)(shift, factor, x.data(), x.size());
 }
 
 void rotate(double c, double s, std::span<double> x, std::span<double> y) {

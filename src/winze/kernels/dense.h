@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "winze/base/context.h"
@@ -13,12 +14,18 @@ double dot(std::span<const double> x, std::span<const double> y);
 // Floats are summed as floats over a thousand or so values, and those sums as doubles.
 double dot(std::span<const float> x, std::span<const float> y);
 
+// Exact. The values of `y` are at most 2,047 in size.
+std::int64_t dot(std::span<const std::int8_t> x, std::span<const std::int16_t> y);
+
 // y += a * x.
 void axpy(double a, std::span<const double> x, std::span<double> y);
 void axpy(float a, std::span<const float> x, std::span<float> y);
 
 // out = x * y, value by value.
 void multiply(std::span<const double> x, std::span<const double> y, std::span<double> out);
+
+// x = (x - shift) * factor.
+void rescale(double shift, double factor, std::span<double> x);
 
 // (x, y) = (c x + s y, c y - s x).
 void rotate(double c, double s, std::span<double> x, std::span<double> y);
