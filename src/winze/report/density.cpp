@@ -1,8 +1,8 @@
 #include "winze/report/density.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "winze/base/sort.h"
 #include "winze/explain/importance.h"
 
 namespace winze {
@@ -57,10 +57,8 @@ void fill_levels(std::span<const double> values, std::size_t levels, const Targe
 }
 
 void fill_numbers(std::span<const double> values, const TargetGroups& groups, Density& density) {
-  std::vector<double> sorted(values.begin(), values.end());
-  std::erase_if(sorted, [](double value) { return std::isnan(value); });
+  const std::vector<double> sorted = sorted_values(values);
   if (sorted.empty()) return;
-  std::sort(sorted.begin(), sorted.end());
   const auto quantile = [&](double share) {
     return sorted[static_cast<std::size_t>(std::lround(share * static_cast<double>(sorted.size() - 1)))];
   };
@@ -105,7 +103,7 @@ TargetGroups group_by_target(const Dataset& data) {
   std::vector<double> y = data.y;
   if (!data.target.is_classification() && !y.empty()) {
     names = {"low", "middle", "high"};
-    std::sort(y.begin(), y.end());
+    y = sorted_values(y);
     const double lower = y[y.size() / 3];
     const double upper = y[2 * y.size() / 3];
     for (std::size_t row = 0; row < y.size(); ++row) y[row] = (data.y[row] > lower) + (data.y[row] > upper);
