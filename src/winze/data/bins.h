@@ -14,10 +14,15 @@ struct Binning {
   bool is_category = false;
   std::vector<double> edges;   // of numbers: bin b takes what is above edges[b - 2], up to and including edges[b - 1]
   std::vector<double> values;  // where no two numbers share a bin: that of bin b is values[b - 1]
-  std::vector<std::uint16_t> bin_of_level;  // of a category; the rarest levels share the last bin if they must
+  // Of a category: bin b holds levels[b - 1], the heaviest first. With `last_is_shared`, the last bin holds every
+  // level that is not listed: those that are rare among many, or that do not fit.
+  std::vector<std::uint32_t> levels;
+  bool last_is_shared = false;
 
-  // A threshold midway between two bins of numbers. From bin 0, or to it, one that only parts missing from known.
+  // A threshold about midway between two bins of numbers. With no bin on the right, one that no number exceeds.
   double threshold(std::size_t last_left, std::size_t first_right) const;
+  // The last bin whose numbers are all at or below such a threshold.
+  std::size_t last_bin_within(double threshold) const;
 };
 
 // A bin for each row. Immutable and cheap to copy.
@@ -36,9 +41,22 @@ class BinnedColumn {
   const std::uint16_t* wide() const { return static_cast<const std::uint16_t*>(codes_.get()); }
   std::size_t operator[](std::size_t row) const { return is_narrow() ? narrow()[row] : wide()[row]; }
 
+  // Writes the bin of each of the rows.
+  template <class Out>
+  void gather(std::span<const Row> rows, Out* out) const {
+    is_narrow() ? gather_from(narrow(), rows, out) : gather_from(wide(), rows, out);
+  }
+
   BinnedColumn take(std::span<const Row> rows) const;
 
  private:
+  template <class Code, class Out>
+  static void gather_from(const Code* codes, std::span<const Row> rows, Out* out) {
+    const std::size_t count = rows.size();
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < count; ++i) out[i] = static_cast<Out>(codes[rows[i]]);
+  }
+
   std::shared_ptr<const Binning> binning_;
   std::shared_ptr<const void> codes_;
   std::size_t rows_;

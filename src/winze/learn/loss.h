@@ -2,6 +2,7 @@
 
 #include "winze/base/matrix.h"
 #include "winze/data/dataset.h"
+#include "winze/kernels/losses.h"
 #include "winze/model/link.h"
 
 namespace winze {
@@ -13,6 +14,15 @@ Loss loss_for(const TargetSpec& target, Loss asked);
 
 // The link of boosted scores.
 Link link_for(const TargetSpec& target);
+
+// These two take a loss that is not `automatic`.
+Slope slope_of(Loss loss);
+void block_losses(Loss loss, const ScoreBlock& scores, const double* y, double* out);
+
+// A single score is that of the second class.
+inline double class_of_score(std::size_t score, std::size_t scores) {
+  return scores == 1 ? 1 : static_cast<double>(score);
+}
 
 // In these, `scores` are raw and have `target.scores()` columns. Weights are not applied.
 

@@ -13,4 +13,7 @@ enum class Link {
 
 Matrix apply_link(Link link, Matrix scores);
 
+// The vector kernels take one score after another, where a Matrix holds one row after another.
+Matrix transposed(Matrix matrix);
+
 }  // namespace winze

@@ -26,10 +26,13 @@ class TreeEnsemble final : public Model {
   Matrix predict_conformed(const Table& table, Context& context) const override;
 
  private:
+  struct Engines;  // the trees laid out for prediction, at first use
+
   EnsembleKind kind_;
   std::vector<Tree> trees_;
   std::vector<double> base_;
   Link link_;
+  std::shared_ptr<Engines> engines_;
 };
 
 }  // namespace winze
