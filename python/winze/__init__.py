@@ -8,6 +8,8 @@ from ._core import version as __version__
 # Modules load at first use, since scikit-learn alone takes a second to import.
 _MODULE_OF: dict[str, str] = {
     # discovery
+    "FeatureDiscoverer": "_discovery",
+    "LeakWarning": "_discovery",
     # ranking
     # models
     # explaining
@@ -15,6 +17,8 @@ _MODULE_OF: dict[str, str] = {
 
 if TYPE_CHECKING:
     # discovery
+    from ._discovery import FeatureDiscoverer as FeatureDiscoverer
+    from ._discovery import LeakWarning as LeakWarning
     # ranking
     # models
     # explaining

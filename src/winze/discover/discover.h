@@ -15,7 +15,7 @@ using ScreenRunner = std::function<std::vector<std::string>(const std::string& j
 Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& context,
                 const ScreenRunner& runner = {});
 
-// The blocks from `first` up to `last` of a job that `discover` gave to its runner.
-std::vector<std::string> run_screen_blocks(std::string_view job, std::size_t first, std::size_t last, Context& context);
+// Some blocks of a job that `discover` gave to its runner. Later blocks take longer.
+std::vector<std::string> run_screen_blocks(std::string_view job, std::span<const std::size_t> blocks, Context& context);
 
 }  // namespace winze

@@ -10,7 +10,8 @@ namespace winze {
 // How one operator is written.
 struct OperatorInfo {
   Op op;
-  std::string_view name;  // a function's name, or an infix symbol
+  std::string_view saved;  // its name in saved files
+  std::string_view name;   // a function's name, or an infix symbol
   std::size_t operands;
   int precedence;  // of a symbol; 0 for a function
 };

@@ -79,6 +79,13 @@ Table compute_features(const Recipe& recipe, const Table& table, Context& contex
   return Table(std::move(columns), table.rows());
 }
 
+void forget_unused_levels(Recipe& recipe) {
+  const std::vector<bool> needed = is_needed(recipe);
+  for (std::size_t j = 0; j < needed.size(); ++j) {
+    if (!needed[j]) recipe.schema[j].levels.clear();
+  }
+}
+
 void check_recipe(const Recipe& recipe) {
   std::unordered_set<std::string_view> names;
   for (const ColumnSpec& column : recipe.schema) {

@@ -59,6 +59,9 @@ Table compute_features(const Recipe& recipe, const Table& table, Context& contex
 // The same, written to the caller's memory: for each feature, room for a value per row.
 void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context);
 
+// Drops the levels of categories that no feature reads: they may be long lists of names.
+void forget_unused_levels(Recipe& recipe);
+
 // Refuses a recipe whose formulas do not fit its schema, or whose names clash.
 void check_recipe(const Recipe& recipe);
 

@@ -1,0 +1,138 @@
+#include "winze/discover/discover.h"
+
+#include <algorithm>
+
+#include "winze/base/text.h"
+#include "winze/discover/evidence.h"
+#include "winze/discover/families.h"
+#include "winze/discover/for_linear.h"
+#include "winze/discover/for_trees.h"
+#include "winze/discover/job.h"
+#include "winze/discover/leaks.h"
+#include "winze/discover/quick_judge.h"
+#include "winze/discover/templates.h"
+#include "winze/discover/tune.h"
+#include "winze/formula/statistics.h"
+
+namespace winze {
+namespace {
+
+constexpr std::size_t fewest_rows = 10;
+constexpr double holdout_share = 0.25;
+constexpr int evidence_folds = 4;
+
+struct Found {
+  std::vector<Feature> features;
+  std::vector<Dependency> dependencies;
+  std::vector<std::string> leaks;
+  std::size_t candidates = 0;
+  bool pairs_were_limited = false;
+};
+
+Found search_rows(const Job& job, const Dataset& rows, double progress_from, double progress_to) {
+  tick("\nstart");
+  Search search(job, rows, progress_from, progress_to);
+  tick("prepare");
+  const bool for_trees = job.options.for_model == ForModel::trees;
+  (for_trees ? use_boosted_baselines : use_linear_baseline)(search);
+  tick("baselines");
+  Generated generated = generate_candidates(search);
+  const auto select = job.options.judge != Judge::model ? select_by_threshold
+                      : for_trees                       ? select_for_trees
+                                                        : select_for_linear;
+  std::vector<Feature> features = select(search, generated.candidates);
+  if (generated.leaks.empty()) generated.leaks = leaking_features(features, search);
+  return {std::move(features), std::move(generated.dependencies), std::move(generated.leaks), search.candidates,
+          search.pairs_were_limited};
+}
+
+// A holdout of a small table is too small to prove a modest gain, and a search of one is cheap enough to repeat.
+bool wants_folds(const Job& job, const Dataset& data) {
+  return data.rows() < 500 || (data.rows() < tune("FOLDS", 5'000) && data.rows() * job.modelled.size() < 400'000);
+}
+
+// Searches each fold's training rows and tests on the rest. Returns what the last search found.
+Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fold>& folds, Comparison& comparison) {
+  const double share = folds.size() == 1 ? 1 : 1 / static_cast<double>(folds.size() + 1);
+  Found found;
+  for (std::size_t k = 0; k < folds.size(); ++k) {
+    // A later fold starts only if, at the pace so far, it will end in time.
+    if (k > 0 && job.deadline.passed(time_for_baselines)) break;
+    const double start = share * static_cast<double>(k);
+    found = search_rows(job, data.take(folds[k].train), start, start + 0.8 * share);
+    job.context.progress("testing on unseen rows", start + 0.8 * share);
+    if (found.features.empty() && folds.size() == 1) break;
+    comparison.add_fold(folds[k], {}, found.features);
+    tick("evidence");
+  }
+  return found;
+}
+
+void adopt(Recipe& recipe, std::vector<Feature> features) {
+  double total = 0;
+  for (const Feature& feature : features) total += feature.gain;
+  for (Feature& feature : features) {
+    feature.name = new_feature_name(recipe, feature.formula);
+    feature.gain *= recipe.evidence ? recipe.evidence->gain / total : 0;
+    recipe.features.push_back(std::move(feature));
+  }
+  forget_unused_levels(recipe);
+}
+
+}  // namespace
+
+Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& context, const ScreenRunner& runner) {
+  validate(options);
+  check_quick_judge(options, data.target);
+  templates_for(options, 0);  // refuses a bad template before any work
+  require(data.table.width() > 0, "the table has no column besides the target");
+  require(data.rows() >= fewest_rows, "too few rows: discovery needs at least {} with a target, and got {}",
+          fewest_rows, counted(data.rows(), "sample"));
+  require_varied_target(data);
+
+  const Deadline deadline(options.time_limit);
+  Recipe recipe{data.table.schema(), data.target};
+  recipe.rows = data.rows();
+  const Dataset sample = working_rows(data, options.seed, context);
+  if (sample.rows() < data.rows())
+    recipe.notes.push_back(
+        fmt::format("The search and the evidence used a sample of {}.", counted(sample.rows(), "row")));
+  const Job job = make_job(sample, options, deadline, runner, context, recipe.notes);
+  if (job.usable.empty()) {
+    adopt(recipe, {});
+    return recipe;
+  }
+
+  const std::vector<Fold> folds = wants_folds(job, sample)
+                                      ? make_folds(sample, evidence_folds, options.seed)
+                                      : std::vector{make_holdout(sample, tune("HOLD", holdout_share), options.seed)};
+  Comparison comparison(job, sample);
+  Found found = search_and_test(job, sample, folds, comparison);
+  if (comparison.has_rows()) recipe.evidence = comparison.evidence();
+  const bool proven = comparison.has_rows() && (comparison.proves_gain() || tune("FORCE", 0));
+  if (proven && folds.size() > 1 && !deadline.passed(time_for_baselines)) {
+    // The folds vouch for the search, so it may now use every row.
+    Found whole = search_rows(job, sample, 0.8, 1);
+    if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);
+  } else if (proven && options.for_model == ForModel::trees && tune("REFIT", 1)) {
+    // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.
+    context.for_each(found.features.size(), [&](std::size_t i) {
+      found.features[i].formula = fit_statistics(found.features[i].formula, sample);
+    });
+  }
+
+  recipe.dependencies = std::move(found.dependencies);
+  recipe.leaks = std::move(found.leaks);
+  recipe.candidates = found.candidates;
+  if (found.pairs_were_limited)
+    recipe.notes.emplace_back(
+        "There are too many columns to try every pair: each pair tried has one of the most informative columns in it.");
+  if (deadline.cut_short())
+    recipe.notes.push_back(fmt::format("The time limit of {} s cut the search short; this is the best found so far.",
+                                       options.time_limit.value_or(0)));
+  adopt(recipe, proven ? std::move(found.features) : std::vector<Feature>{});
+  tick("end");
+  return recipe;
+}
+
+}  // namespace winze

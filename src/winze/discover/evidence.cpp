@@ -1,0 +1,154 @@
+#include "winze/discover/evidence.h"
+
+#include <algorithm>
+#include <map>
+
+#include "winze/base/distributions.h"
+#include "winze/base/sort.h"
+#include "winze/discover/for_trees.h"
+#include "winze/discover/linear_design.h"
+#include "winze/discover/tune.h"
+#include "winze/formula/evaluate.h"
+#include "winze/kernels/dense.h"
+
+namespace winze {
+namespace {
+
+constexpr double smallest_gain = 0.001;
+constexpr std::size_t fewest_tested_rows = 30;
+constexpr std::size_t stretches_of_time = 30;
+// Folds share training rows, so their errors are not independent and the plain variance of their mean is too small.
+constexpr double variance_of_folds = 1.3;
+
+Table feature_table(const std::vector<Feature>& features, const Table& table, Context& context) {
+  std::vector<std::vector<double>> values(features.size());
+  context.for_each(features.size(), [&](std::size_t i) { values[i] = evaluate(features[i].formula, table); });
+  std::vector<Column> columns;
+  for (std::vector<double>& column : values)
+    columns.emplace_back(ColumnSpec{fmt::format("\x1f{}", columns.size())}, std::move(column));
+  return Table(std::move(columns), table.rows());
+}
+
+// A number for each tested row, shared by rows whose errors may move together.
+std::vector<std::uint32_t> clusters_of(const Dataset& data, const Rows& tested) {
+  std::vector<std::uint32_t> clusters(tested.size());
+  if (data.groups.empty() && !data.time.empty()) {
+    std::vector<double> times;
+    for (const Row row : tested) times.push_back(data.time[row]);
+    const Rows order = sort_order(times);
+    for (std::size_t place = 0; place < order.size(); ++place)
+      clusters[order[place]] = place * stretches_of_time / order.size();
+  } else {
+    const std::vector<std::uint32_t> units = inseparable_units(data);
+    for (std::size_t i = 0; i < tested.size(); ++i) clusters[i] = units[tested[i]];
+  }
+  return clusters;
+}
+
+Rows rows_at(const Rows& rows, Rows places) {
+  for (Row& place : places) place = rows[place];
+  return places;
+}
+
+}  // namespace
+
+Comparison::Comparison(const Job& job, const Dataset& data) : job_(job), data_(data) {
+  if (job.options.for_model == ForModel::trees)
+    bins_ = bin_table(data.table.select(job.modelled), data.weights, narrow_bins, job.context);
+}
+
+// Like a user's own booster, it stops early on some of its training rows. Few rows make one fit noisy, so there the
+// scores of several are averaged.
+Matrix Comparison::predict_with_trees(const Fold& fold, const Table& added) const {
+  Bins bins = bins_;
+  for (BinnedColumn& column : bin_table(added, data_.weights, narrow_bins, job_.context))
+    bins.push_back(std::move(column));
+  BoostingOptions options = quick_booster(fold.train.size(), job_.options.seed);
+  options.learning_rate = tune("ELR", 0.15);
+  options.n_estimators = 400;
+  options.n_iter_no_change = 12;
+  options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 0.8);
+  const Dataset train = data_.with_table(data_.table.select(job_.modelled)).take(fold.train);
+  std::vector<Fold> stops{{all_rows(train.rows()), {}}};
+  if (can_split(train)) {
+    stops = make_folds(train, train.rows() < 2'000 ? 5 : 8, job_.options.seed + 2);
+    stops.erase(stops.begin(),
+                stops.end() - std::clamp<std::size_t>(3'000 / train.rows(), 1, std::min<std::size_t>(2, stops.size())));
+  } else {
+    options.early_stopping = false;
+    options.n_estimators = 30;
+  }
+  Matrix mean(data_.rows(), data_.target.scores());
+  for (const Fold& stop : stops) {
+    const Fold rows{rows_at(fold.train, stop.train), rows_at(fold.train, stop.test)};
+    axpy(1 / static_cast<double>(stops.size()), boost(bins, data_, rows, options, job_.context).scores.values,
+         mean.values);
+    ++options.seed;
+  }
+  return mean;
+}
+
+Matrix Comparison::predict(const Fold& fold, const std::vector<Feature>& features) const {
+  const Table added = feature_table(features, data_.table, job_.context);
+  if (job_.options.for_model == ForModel::trees) return predict_with_trees(fold, added);
+  const Table columns = without_outliers(data_.table.select(job_.modelled), fold.train);
+  return linear_scores(data_.with_table(columns.beside(added)), fold.train, job_.context);
+}
+
+void Comparison::add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after) {
+  std::array<std::vector<double>, 2> losses;
+  const bool same = std::equal(before.begin(), before.end(), after.begin(), after.end(),
+                               [](const Feature& a, const Feature& b) { return a.formula == b.formula; });
+  job_.context.for_each(same ? 1 : 2, [&](std::size_t side) {
+    losses[side] = row_losses(data_, predict(fold, side == 0 ? before : after));
+  });
+  const std::vector<double> constant = row_losses(data_, constant_scores(data_));
+  for (const Row row : fold.test) {
+    tested_.push_back(row);
+    constant_.push_back(constant[row]);
+    before_.push_back(losses[0][row]);
+    after_.push_back(losses[same ? 0 : 1][row]);
+  }
+  ++folds_;
+}
+
+// The delta method on the logarithm of the ratio of the losses, with a variance that allows for clusters.
+Evidence Comparison::evidence() const {
+  std::vector<double> weights;
+  double total = 0;
+  for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
+  Evidence evidence{data_.target.is_classification() ? "log loss" : "squared error",
+                    job_.options.for_model == ForModel::trees ? "trees" : "linear",
+                    folds_ > 1 ? "folds" : "holdout",
+                    tested_.size(),
+                    dot(weights, before_) / total,
+                    dot(weights, after_) / total};
+  if (before_ == after_ || !(evidence.loss_before > 0) || !std::isfinite(evidence.loss_after)) return evidence;
+  const double ratio = std::max(evidence.loss_after / evidence.loss_before, 1e-12);
+  const std::vector<std::uint32_t> clusters = clusters_of(data_, tested_);
+  std::map<std::uint32_t, double> influences;
+  for (std::size_t i = 0; i < tested_.size(); ++i) {
+    influences[clusters[i]] += weights[i] * (after_[i] / ratio - before_[i]) / (total * evidence.loss_before);
+  }
+  const auto count = static_cast<double>(std::max<std::size_t>(influences.size(), 2));
+  double variance = 0;
+  for (const auto& entry : influences) variance += entry.second * entry.second;
+  variance *= count / (count - 1) * (folds_ > 1 ? variance_of_folds : 1);
+  const double reach = influences.size() < 2 ? 5 : std::min(5.0, t_quantile(0.975, count - 1) * std::sqrt(variance));
+  // Rare, large errors may be absent from the rows tested: allow for a few more as bad as those without the features.
+  const double unseen_errors = 3 / static_cast<double>(tested_.size()) * std::max(0.0, 1 - ratio);
+  evidence.gain = 1 - ratio;
+  evidence.low = 1 - ratio * std::exp(reach) - unseen_errors;
+  evidence.high = 1 - ratio * std::exp(-reach);
+  return evidence;
+}
+
+bool Comparison::proves_gain() const {
+  const Evidence found = evidence();
+  double over_constant = 0;
+  for (std::size_t i = 0; i < tested_.size(); ++i)
+    over_constant += data_.weight(tested_[i]) * (constant_[i] - after_[i]);
+  return found.low > 0 && found.gain >= smallest_gain && found.rows >= fewest_tested_rows && over_constant > 0;
+}
+
+}  // namespace winze

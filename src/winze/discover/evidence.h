@@ -1,0 +1,38 @@
+#pragma once
+
+#include "winze/data/folds.h"
+#include "winze/discover/search.h"
+
+namespace winze {
+
+// How a model does on rows that it never saw, with and without some features. Folds add up.
+class Comparison {
+ public:
+  // `data` is dense, and outlives the comparison.
+  Comparison(const Job& job, const Dataset& data);
+
+  // Trains on the fold's training rows, beside the columns, with the features `before` and with those `after`. Both
+  // must have been found and fitted without the fold's test rows.
+  void add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after);
+
+  bool has_rows() const { return !tested_.empty(); }
+  Evidence evidence() const;
+
+  // Whether the whole interval is a gain, of a size that matters, and the model with the features beats a constant.
+  bool proves_gain() const;
+
+ private:
+  Matrix predict(const Fold& fold, const std::vector<Feature>& features) const;
+  Matrix predict_with_trees(const Fold& fold, const Table& added) const;
+
+  const Job& job_;
+  const Dataset& data_;
+  Bins bins_;  // of the modelled columns, for trees
+  std::size_t folds_ = 0;
+  Rows tested_;
+  std::vector<double> constant_;  // losses by tested row
+  std::vector<double> before_;
+  std::vector<double> after_;
+};
+
+}  // namespace winze

@@ -1,0 +1,40 @@
+#include "winze/discover/job.h"
+
+#include <algorithm>
+
+#include "winze/base/text.h"
+#include "winze/data/folds.h"
+#include "winze/discover/identifiers.h"
+
+namespace winze {
+
+Dataset working_rows(const Dataset& data, std::uint64_t seed, Context& context) {
+  constexpr std::size_t most_rows = 150'000;
+  constexpr std::size_t most_cells = 25'000'000;
+  const std::size_t rows = std::clamp<std::size_t>(most_cells / data.table.width(), 2'000, most_rows);
+  if (data.rows() <= rows) return data.with_table(dense(data.table, context));
+  return data.take(sample_rows(data.rows(), rows, seed));
+}
+
+Job make_job(const Dataset& data, const DiscoveryOptions& options, const Deadline& deadline, const ScreenRunner& runner,
+             Context& context, std::vector<std::string>& notes) {
+  const Table& table = data.table;
+  std::vector<bool> excluded(table.width());
+  for (const std::string& name : options.exclude.value_or(std::vector<std::string>{}))
+    excluded[table.index_of(name)] = true;
+  std::vector<std::uint8_t> identifies(table.width());
+  context.for_each(table.width(),
+                   [&](std::size_t j) { identifies[j] = static_cast<std::uint8_t>(is_identifier(table[j])); });
+  Job job{options, {}, {}, deadline, runner, context};
+  for (std::size_t j = 0; j < table.width(); ++j) {
+    if (identifies[j] != 0) {
+      notes.push_back(fmt::format("Column \"{}\" looks like a row identifier and was left out.", table[j].name()));
+      continue;
+    }
+    job.modelled.push_back(j);
+    if (!excluded[j]) job.usable.push_back(j);
+  }
+  return job;
+}
+
+}  // namespace winze

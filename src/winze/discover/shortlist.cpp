@@ -1,0 +1,103 @@
+#include "winze/discover/shortlist.h"
+
+#include <algorithm>
+#include <map>
+
+#include "winze/discover/tune.h"
+#include "winze/formula/evaluate.h"
+#include "winze/formula/statistics.h"
+#include "winze/kernels/dense.h"
+
+namespace winze {
+namespace {
+
+constexpr std::size_t compared_rows = 1'024;
+
+// How many candidates a family offers for each one that the smallest offers.
+double share_of(std::string_view family) {
+  if (family == "pairs") return tune("QP", 6);
+  if (family == "groups") return tune("QG", 3);
+  if (family == "deep") return tune("QD", 2);
+  if (family == "components") return 0.5;
+  return family == "residuals" || family == "crosses" || family == "directions" ? 2 : 1;
+}
+
+// Families and baselines take turns, each with its best.
+Candidates in_turns(const Search& search, const Candidates& candidates, std::size_t count) {
+  std::map<std::string_view, Candidates> by_family;
+  for (const Candidate& candidate : candidates) by_family[candidate.family].push_back(candidate);
+  std::multimap<double, Candidate> by_turn;
+  for (const auto& [family, members] : by_family) {
+    for (std::size_t baseline = 0; baseline < search.scorer.baselines(); ++baseline) {
+      double turn = 0;
+      for (Candidate& candidate : best_of(members, baseline, count)) {
+        if (candidate.gain(baseline) > tune("MINGAIN", 3))
+          by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));
+      }
+    }
+  }
+  Candidates ordered;
+  for (auto& entry : by_turn) {
+    const auto same = [&](const Candidate& other) {
+      return other.scores == entry.second.scores && other.formula == entry.second.formula;
+    };
+    if (ordered.size() < count && std::none_of(ordered.begin(), ordered.end(), same))
+      ordered.push_back(std::move(entry.second));
+  }
+  return ordered;
+}
+
+// Bin numbers stand for ranks. Centred and of unit length, their dot product is a rank correlation.
+std::vector<float> rank_profile(const BinnedColumn& bins) {
+  std::vector<float> profile(bins.narrow(), bins.narrow() + std::min(bins.size(), compared_rows));
+  const std::vector<float> ones(profile.size(), 1);
+  axpy(static_cast<float>(-dot(profile, ones) / static_cast<double>(profile.size())), ones, profile);
+  const auto length = static_cast<float>(std::sqrt(dot(profile, profile)));
+  for (float& value : profile) value = length > 0 ? value / length : 0;
+  return profile;
+}
+
+}  // namespace
+
+BinnedColumn bin_formula(const Formula& formula, const Dataset& data) {
+  return bin_column(Column(ColumnSpec{}, evaluate(formula, data.table)), data.weights, search_bins);
+}
+
+std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
+  std::vector<std::optional<BinnedColumn>> bins(offered.size());
+  std::vector<std::vector<float>> profiles(offered.size());
+  search.context.for_each(offered.size(), [&](std::size_t i) {
+    offered[i].formula = fit_statistics(offered[i].formula, search.data);
+    profiles[i] = rank_profile(bins[i].emplace(bin_formula(offered[i].formula, search.data)));
+  });
+
+  const auto repeats_a_column = [&](std::size_t i) {
+    const std::vector<std::size_t> columns = columns_of(offered[i].formula);
+    return std::any_of(columns.begin(), columns.end(), [&](std::size_t column) {
+      return !search.data.table[column].is_category() &&
+             std::abs(dot(profiles[i], rank_profile(search.bins[search.place_of(column)]))) > 0.999;
+    });
+  };
+  Rows by_merit = all_rows(offered.size());
+  std::stable_sort(by_merit.begin(), by_merit.end(),
+                   [&](Row a, Row b) { return offered[a].merit() > offered[b].merit(); });
+  Rows kept;
+  for (const Row i : by_merit) {
+    const auto alike = [&](Row other) { return std::abs(dot(profiles[i], profiles[other])) > tune("DUP", 0.985); };
+    if (std::none_of(kept.begin(), kept.end(), alike) && !repeats_a_column(i)) kept.push_back(i);
+  }
+  std::sort(kept.begin(), kept.end());
+  std::vector<Listed> shortlist;
+  for (const Row i : kept) {
+    if (const auto& binned = bins[i]) shortlist.push_back({std::move(offered[i]), *binned});
+  }
+  return shortlist;
+}
+
+std::vector<Listed> make_shortlist(const Search& search, const Candidates& candidates, std::size_t count) {
+  std::vector<Listed> shortlist = without_repeats(search, in_turns(search, candidates, 3 * count / 2));
+  if (shortlist.size() > count) shortlist.erase(shortlist.begin() + count, shortlist.end());
+  return shortlist;
+}
+
+}  // namespace winze
