@@ -59,6 +59,14 @@ std::vector<JsonValue> JsonValue::items() const {
   return Access::each(*this, [](const JsonValue& item) { return item; });
 }
 
+std::vector<std::pair<std::string, JsonValue>> JsonValue::fields() const {
+  std::vector<std::pair<std::string, JsonValue>> fields;
+  for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
+    fields.emplace_back(field.key, Access::wrap(field.value, field.key));
+  }
+  return fields;
+}
+
 bool JsonValue::flag() const { return Access::as<bool>(*this, "true or false"); }
 
 double JsonValue::number() const {

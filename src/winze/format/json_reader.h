@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace winze {
@@ -18,6 +19,7 @@ class JsonValue {
   // Nothing if the key is absent or null.
   std::optional<JsonValue> find(std::string_view key) const;
   std::vector<JsonValue> items() const;
+  std::vector<std::pair<std::string, JsonValue>> fields() const;
 
   bool flag() const;
   double number() const;  // as JsonWriter writes it: null is NaN

@@ -55,7 +55,7 @@ std::vector<std::string> column_labels(const Model& model) {
   for (const ColumnSpec& column : model.schema()) labels.push_back(column.name);
   if (const auto* pipeline = dynamic_cast<const Pipeline*>(&model)) {
     const Recipe& recipe = *pipeline->recipe();
-    for (const Feature& feature : recipe.features) labels.push_back(to_text(feature.formula, recipe.schema));
+    for (const Feature& feature : recipe.features) labels.push_back(to_label(feature.formula, recipe.schema));
   }
   return labels;
 }
