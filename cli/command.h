@@ -41,6 +41,7 @@ struct Common {
     report = 16,    // --report, checked like -o
     positive = 32,  // --positive
     metric = 64,    // --metric
+    reread = 128,   // no flag: DATA is read twice, so a pipe is first copied to a temporary file
   };
 };
 

@@ -25,9 +25,11 @@ void for_each_scored_batch(Call& call, const Schema& schema, const TargetSpec& t
 // Streams DATA to -o (standard output without it) in bounded memory: input columns as they were, then those that
 // `compute` makes of each batch. The input columns are those of --keep in a command with Common::keep, else all.
 // `compute` must give the same names and types each time, and may get no rows. Returns the number of rows.
-std::size_t write_computed(Call& call, const Schema& schema, FunctionRef<Table(const Table&)> compute);
+// `known` is all that training saw: it helps to find the header, and keeps categories as text in Parquet.
+std::size_t write_computed(Call& call, const Schema& schema, FunctionRef<Table(const Table&)> compute,
+                           const Schema& known = {});
 
-// Streams the named columns of DATA, as they were, to -o. DATA may have been read before.
+// Streams the named columns of DATA, as they were, to -o. After another reading it needs Common::reread.
 std::size_t write_columns(Call& call, const std::vector<std::string>& names);
 
 // A table of our own making, as CSV, TSV or Parquet by the path's extension.

@@ -1,4 +1,4 @@
-find_package(GTest REQUIRED)
+winze_find_or_fetch(GTest https://github.com/google/googletest/archive/refs/tags/v1.15.2.tar.gz)
 
 # One program for each folder, named test_<folder>.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
@@ -12,3 +12,7 @@ foreach(folder IN LISTS entries)
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
+
+if(TARGET test_io)
+  target_link_libraries(test_io PRIVATE winze::io)
+endif()

@@ -1,0 +1,131 @@
+#include "winze/io/column_reader.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "winze/base/text.h"
+
+namespace winze::io {
+namespace {
+
+// A level made in training from a number or a boolean has one spelling, and a file may use another: 1.0, TRUE.
+std::string as_stored(std::string_view text, const ColumnSpec& stored) {
+  const auto is_level = [&](std::string_view level) {
+    return std::binary_search(stored.levels.begin(), stored.levels.end(), level);
+  };
+  if (is_level(text) || is_zero_padded(text)) return std::string(text);
+  const auto number = parse_number(text);
+  const auto truth = read_boolean(text);
+  const std::string plain = number ? number_text(*number) : truth ? folded(text) : std::string(text);
+  return is_level(plain) ? plain : std::string(text);
+}
+
+}  // namespace
+
+Conventions::Conventions(const ReadOptions& options, char file_separator)
+    : separator(file_separator),
+      decimal(options.decimal.empty() ? '\0' : options.decimal[0]),
+      date_order(options.date_order.value_or("")),
+      missing_codes(options.missing) {
+  require(options.decimal.empty() || options.decimal == "." || options.decimal == ",",
+          R"(--decimal must be "." or ","; got {})", quoted(options.decimal));
+}
+
+void ColumnReader::survey(const Block& block, const Conventions& conventions) {
+  if (request_.type == ColumnType::category) return;
+  const bool short_year_first =
+      conventions.date_order == "ymd" || (request_.stored != nullptr && request_.stored->date_order == "ymd");
+  for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
+    if (!is_missing_word(cell) && !conventions.missing_codes.has(cell)) census_.add(cell, place, short_year_first);
+  });
+}
+
+void ColumnReader::share_decimal(Conventions& conventions) const {
+  if (census_.numbers() < census_.cells) return;
+  if (census_[NumberForm::point]) conventions.has_decimal_points = true;
+  if (census_[NumberForm::comma]) conventions.has_decimal_commas = true;
+}
+
+Column ColumnReader::read(const Block& block, const Conventions& conventions) {
+  for (const Batch& batch : block) {
+    require(batch.columns[request_.column].declared == block[0].columns[request_.column].declared,
+            "column {} is not of one type in all the files", quoted(request_.name));
+  }
+  if (!block.empty() && !block[0].columns[request_.column].is_text()) return read_declared(block, conventions);
+  const ColumnType type = request_.type ? *request_.type : infer_type(block, conventions);
+  if (type == ColumnType::category) return read_category(block, conventions);
+  return type == ColumnType::date ? read_dates(block, conventions) : read_numbers(block, conventions, type);
+}
+
+Column ColumnReader::read_declared(const Block& block, const Conventions& conventions) const {
+  const ColumnType type = block[0].columns[request_.column].declared.value_or(ColumnType::number);
+  std::vector<double> values;
+  values.reserve(count_rows(block));
+  for (const Batch& batch : block) {
+    const std::vector<double>& more = batch.columns[request_.column].values;
+    values.insert(values.end(), more.begin(), more.end());
+  }
+  if (type == ColumnType::number && conventions.missing_codes.has_numbers()) {
+    for (double& value : values) value = conventions.missing_codes.has(value) ? missing : value;
+  }
+  const Column column({request_.name, type}, std::move(values));
+  // Against stored levels, `conform` matches numbers by value.
+  return request_.type == ColumnType::category && request_.stored == nullptr ? column.as_category() : column;
+}
+
+Column ColumnReader::read_category(const Block& block, const Conventions& conventions) const {
+  std::unordered_map<std::string_view, std::int32_t> code_of;
+  std::vector<std::string> levels;
+  std::vector<std::int32_t> codes;
+  codes.reserve(count_rows(block));
+  for (const Batch& batch : block) {
+    const Cells& cells = batch.columns[request_.column];
+    for (std::size_t row = 0; row < cells.texts.size(); ++row) {
+      const std::string_view cell = cells.declared ? cells.texts[row] : unpadded(cells.texts[row]);
+      const auto [entry, is_new] = code_of.try_emplace(cell, -1);
+      if (is_new && !cell.empty() && !conventions.missing_codes.has(cell)) {
+        entry->second = static_cast<std::int32_t>(levels.size());
+        levels.push_back(request_.stored != nullptr ? as_stored(cell, *request_.stored) : std::string(cell));
+      }
+      codes.push_back(entry->second);
+    }
+  }
+  return Column::category(request_.name, codes, levels);
+}
+
+Column ColumnReader::read_numbers(const Block& block, const Conventions& conventions, ColumnType type) {
+  const char decimal = settle_decimal(conventions);
+  const MissingCodes& codes = conventions.missing_codes;
+  std::vector<double> values;
+  values.reserve(count_rows(block));
+  for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
+    if (const auto number = read_number(cell, decimal)) {
+      values.push_back(codes.has_numbers() && codes.has(*number) ? missing : *number);
+    } else if (is_missing_word(cell) || codes.has(cell)) {
+      values.push_back(missing);
+    } else if (const auto truth = read_boolean(cell)) {
+      values.push_back(*truth ? 1 : 0);
+    } else {
+      const bool has_other_mark = number_form(cell) != NumberForm::none;
+      fail("column {} must hold {}s{}, but has {}; {}", quoted(request_.name), type_name(type),
+           request_.stored != nullptr ? ", as in training" : "", locate({1, place, std::string(cell)}, conventions),
+           has_other_mark ? "check --decimal" : "if that means missing, name it with --missing");
+    }
+  });
+  return {{request_.name, type}, std::move(values)};
+}
+
+Column ColumnReader::read_dates(const Block& block, const Conventions& conventions) {
+  require(!census_.not_date, "column {} must hold dates, as in training, but has {}; if that means missing, name it with --missing",
+          quoted(request_.name), locate(census_.not_date, conventions));
+  const std::size_t order = settle_date_order(conventions);
+  std::vector<double> values;
+  values.reserve(count_rows(block));
+  for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t /*place*/) {
+    const auto date = conventions.missing_codes.has(cell) ? std::nullopt : read_date(cell, date_orders.at(order) == "ymd");
+    values.push_back(date ? date->seconds.at(order) : missing);
+  });
+  return {{request_.name, ColumnType::date, {}, date_order_}, std::move(values)};
+}
+
+}  // namespace winze::io
