@@ -1,6 +1,7 @@
 winze_find_or_fetch(GTest https://github.com/google/googletest/archive/refs/tags/v1.15.2.tar.gz)
 
 # One program for each folder, named test_<folder>.
+add_custom_target(cpp_tests)
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(folder IN LISTS entries)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
@@ -9,6 +10,7 @@ foreach(folder IN LISTS entries)
     target_compile_options(test_${folder} PRIVATE -O0)
     target_include_directories(test_${folder} PRIVATE .)
     target_link_libraries(test_${folder} PRIVATE winze hwy::hwy GTest::gmock GTest::gtest_main)
+    add_dependencies(cpp_tests test_${folder})
     add_test(NAME ${folder} COMMAND test_${folder})
   endif()
 endforeach()
