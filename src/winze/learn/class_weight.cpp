@@ -49,19 +49,25 @@ std::vector<double> by_label(const TargetSpec& target, const std::map<std::strin
 
 }  // namespace
 
-std::vector<double> class_weighted(const Dataset& data, const OptionValue& class_weight) {
-  if (std::holds_alternative<std::monostate>(class_weight)) return data.weights;
+std::vector<double> class_factors(const Dataset& data, const OptionValue& class_weight) {
+  if (std::holds_alternative<std::monostate>(class_weight)) return {};
   require(data.target.is_classification(), "class_weight needs classes, but the task is regression");
   const auto* given = std::get_if<std::map<std::string, double>>(&class_weight);
   require(given != nullptr || class_weight == OptionValue{std::string("balanced")},
           R"(class_weight must be "balanced" or a weight for each label; got {})", to_text(class_weight));
-  const std::vector<double> factors = given != nullptr ? by_label(data.target, *given) : balanced(data);
+  std::vector<double> factors = given != nullptr ? by_label(data.target, *given) : balanced(data);
+  require(std::any_of(data.y.begin(), data.y.end(), [&](double y) { return factors[static_cast<std::size_t>(y)] > 0; }),
+          "class_weight leaves every row with zero weight");
+  return factors;
+}
 
+std::vector<double> class_weighted(const Dataset& data, const OptionValue& class_weight) {
+  const std::vector<double> factors = class_factors(data, class_weight);
+  if (factors.empty()) return data.weights;
   std::vector<double> weights(data.rows());
   for (std::size_t row = 0; row < data.rows(); ++row) {
     weights[row] = data.weight(row) * factors[static_cast<std::size_t>(data.y[row])];
   }
-  require(*std::max_element(weights.begin(), weights.end()) > 0, "class_weight leaves every row with zero weight");
   if (std::all_of(weights.begin(), weights.end(), [](double weight) { return weight == 1; })) weights.clear();
   return weights;
 }

@@ -12,4 +12,7 @@ inline constexpr const char* class_weight_help =
 // where a label left out has 1. A class may be given 0, so a weight here may be 0.
 std::vector<double> class_weighted(const Dataset& data, const OptionValue& class_weight);
 
+// The weight of each class by the same rules; empty for none.
+std::vector<double> class_factors(const Dataset& data, const OptionValue& class_weight);
+
 }  // namespace winze

@@ -48,6 +48,13 @@ ForestFit fit_forest(const Dataset& data, const ForestOptions& options, Context&
 ForestFit fit_bagged_trees(const Dataset& data, ForestOptions options, Context& context);
 
 // How many times the forest fitted with these options drew each row for one of its trees: 0 is out of the bag.
+// Where the rows have groups, whole groups are drawn.
 std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree);
+
+// What `max_features` comes to for this data.
+std::size_t columns_drawn(const Dataset& data, const ForestOptions& options);
+
+// The columns of one tree, in ascending order, when they are drawn for each tree.
+std::vector<std::uint32_t> tree_columns(const Dataset& data, const ForestOptions& options, std::size_t tree);
 
 }  // namespace winze

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "winze/base/random.h"
+#include "winze/learn/fixed_point.h"
 
 namespace winze {
 namespace {
@@ -22,13 +23,10 @@ CellLayout layout_for(double rows, int least_rows) {
   return {std::clamp(by_leaf / 2 * 2, by_rows, std::max(by_rows, 14))};
 }
 
-// The largest power of two that keeps a sum within `bits`, with room for each row to round up. The odd factor keeps
-// round sums, whose last bits are not to be trusted, off the boundaries.
+// Keeps a sum within `bits`, with room for each row to round up.
 double scale_for(double sum, int bits, double rows) {
-  if (!(sum > 1e-290)) return 1;
-  require(std::isfinite(sum), "the gradients are too large to sum; rescale the target or lower learning_rate");
   const double limit = std::ldexp(1.0, bits);
-  return std::ldexp(1.0, std::ilogb((limit - std::min(rows, limit / 4)) * 0.99873 / sum));
+  return power_of_two_scale(sum, limit - std::min(rows, limit / 4));
 }
 
 std::int32_t units(double value) { return static_cast<std::int32_t>(std::min(std::ceil(value), 2e9)); }

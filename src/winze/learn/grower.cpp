@@ -10,8 +10,10 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
   const auto later = [](const Bud& a, const Bud& b) {
     return a.split.gain != b.split.gain ? a.split.gain < b.split.gain : a.node > b.node;
   };
+  std::size_t settled = 0;
   const auto settle = [&](Bud& bud) {
     if (bud.split.column < 0) {
+      settled += bud.rows.size();
       leaves_.push_back({bud.node, bud.rows, bud.carried});
       return;
     }
@@ -35,6 +37,9 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
   const int max_leaves = max_leaves_.value_or(std::numeric_limits<int>::max());
   for (int leaves = 2; leaves <= max_leaves && !frontier_.empty(); ++leaves) {
     context.check();
+    if (!stage_.empty() && leaves % 64 == 0) {
+      context.progress(stage_, static_cast<double>(settled) / static_cast<double>(rows.size()));
+    }
     if (max_leaves_) std::pop_heap(frontier_.begin(), frontier_.end(), later);
     const Bud parent = std::move(frontier_.back());
     frontier_.pop_back();

@@ -53,6 +53,9 @@ class Grower {
   // Reorders `rows` and `carried` so that those of each leaf lie together.
   Tree grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carried, Context& context);
 
+  // For a tree that is the whole of the work: reports the share of its rows that have reached a leaf.
+  void report_as(std::string_view stage) { stage_ = stage; }
+
   // Of the last tree grown.
   const std::vector<Leaf>& leaves() const { return leaves_; }
 
@@ -65,6 +68,7 @@ class Grower {
   const Bins& bins_;
   std::optional<int> max_depth_;
   std::optional<int> max_leaves_;
+  std::string_view stage_;
   std::vector<Bud> frontier_;
   std::vector<Leaf> leaves_;
   Rows spare_;

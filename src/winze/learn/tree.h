@@ -2,6 +2,7 @@
 
 #include "winze/data/bins.h"
 #include "winze/learn/class_weight.h"
+#include "winze/learn/prune.h"
 #include "winze/model/tree_ensemble.h"
 
 namespace winze {
@@ -55,13 +56,6 @@ struct TreeFit {
 };
 
 TreeFit fit_tree(const Dataset& data, const TreeOptions& options, Context& context);
-
-// Step 0 is the whole tree, at alpha 0; each later step cuts the weakest link, and the last leaves the root alone.
-struct PruningPath {
-  std::vector<double> ccp_alphas;
-  std::vector<double> impurities;  // summed over the leaves, each by its share of the weight
-  std::vector<std::size_t> leaves;
-};
 
 // Of the tree that the options grow, before any pruning.
 PruningPath pruning_path(const Dataset& data, const GrowthOptions& options, Context& context);
