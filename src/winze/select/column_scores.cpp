@@ -40,16 +40,17 @@ void each_tie(std::span<const double> values, const Rows& order, const Visit& vi
 
 // Each class's average precision when rows are taken in this order; NaN for a class with no row.
 std::vector<double> average_precisions(std::span<const double> values, const Rows& order, const Outcome& outcome) {
-  std::vector<double> found(outcome.labels.count);
+  const Cells& labels = outcome.labels();
+  std::vector<double> found(labels.count);
   std::vector<double> sums(found.size());
   double taken = 0;
   each_tie(values, order, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      found[outcome.labels.codes[order[i]]] += outcome.count(order[i]);
+      found[labels.codes[order[i]]] += outcome.count(order[i]);
       taken += outcome.count(order[i]);
     }
     for (std::size_t i = begin; i < end; ++i) {
-      const std::size_t k = outcome.labels.codes[order[i]];
+      const std::size_t k = labels.codes[order[i]];
       sums[k] += outcome.count(order[i]) * found[k] / taken;
     }
   });
@@ -66,18 +67,22 @@ Outcome::Outcome(const Dataset& dataset, const CellOptions& cell_options)
     total = 1 / dot(counts, counts);
     rescale(0, total, counts);
   }
-  if (data.target.is_classification()) {
-    labels = {{data.y.begin(), data.y.end()}, data.target.classes.size()};
-    return;
-  }
-  labels = make_cells(data.y, false, counts, total, {cells.bins});
+}
+
+const Cells& Outcome::labels() const {
+  std::call_once(labelled_, [&] {
+    labels_ = data.target.is_classification() ? Cells{{data.y.begin(), data.y.end()}, data.target.classes.size()}
+                                              : make_cells(data.y, false, counts, total, {cells.bins});
+  });
+  return labels_;
 }
 
 TestResult rosenbaum_q(std::span<const double> values, const Outcome& outcome) {
+  const Cells& labels = outcome.labels();
   const bool classes = outcome.data.target.is_classification();
-  const std::size_t sides = classes ? outcome.labels.count : 2;
+  const std::size_t sides = classes ? labels.count : 2;
   const auto side = [&](std::size_t row) -> std::size_t {
-    return classes ? outcome.labels.codes[row] : outcome.labels.codes[row] > outcome.labels.count / 2 ? 1 : 0;
+    return classes ? labels.codes[row] : labels.codes[row] > labels.count / 2 ? 1 : 0;
   };
   constexpr double far = std::numeric_limits<double>::infinity();
   std::vector<double> low(sides, far);
@@ -116,17 +121,18 @@ TestResult rosenbaum_q(std::span<const double> values, const Outcome& outcome) {
 
 TestResult chi_square(std::span<const double> values, const Outcome& outcome, bool is_category) {
   const Cells cells = make_cells(values, is_category, outcome.counts, outcome.total, outcome.cells);
-  return Contingency(cells, outcome.labels, outcome.counts).chi_square();
+  return Contingency(cells, outcome.labels(), outcome.counts).chi_square();
 }
 
 TestResult mutual_information(std::span<const double> values, const Outcome& outcome, bool is_category) {
   const Cells cells = make_cells(values, is_category, outcome.counts, outcome.total, outcome.cells);
-  return Contingency(cells, outcome.labels, outcome.counts).mutual_information();
+  return Contingency(cells, outcome.labels(), outcome.counts).mutual_information();
 }
 
 TestResult roc_auc(std::span<const double> values, const Outcome& outcome) {
+  const Cells& labels = outcome.labels();
   const Rows order = sort_order(values);
-  std::vector<double> weight(outcome.labels.count);
+  std::vector<double> weight(labels.count);
   std::vector<double> below(weight.size());  // summed over a class's rows: the weight below each, and half of its ties
   double total = 0;
   double tied_cubes = 0;
@@ -134,7 +140,7 @@ TestResult roc_auc(std::span<const double> values, const Outcome& outcome) {
     double tied = 0;
     for (std::size_t i = begin; i < end; ++i) tied += outcome.count(order[i]);
     for (std::size_t i = begin; i < end; ++i) {
-      const std::size_t k = outcome.labels.codes[order[i]];
+      const std::size_t k = labels.codes[order[i]];
       weight[k] += outcome.count(order[i]);
       below[k] += outcome.count(order[i]) * (total + tied / 2);
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "winze/data/folds.h"
 #include "winze/metrics/metric.h"
 #include "winze/select/contingency.h"
@@ -19,7 +21,13 @@ struct Outcome {
   std::vector<double> counts;
   double total = 0;
   CellOptions cells;
-  Cells labels;  // the classes, or bins of a numeric target
+
+  // The classes, or bins of a numeric target; those are made at first use, which may be on any thread.
+  const Cells& labels() const;
+
+ private:
+  mutable std::once_flag labelled_;
+  mutable Cells labels_;
 };
 
 // Rosenbaum's Q: the values of one class above all of the other's, plus the other's below all of the first's. With

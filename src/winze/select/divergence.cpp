@@ -43,15 +43,16 @@ CrossEntropies of_gaussians(std::span<const Moments> classes) {
 }
 
 CrossEntropies of_histograms(const Cells& cells, const Outcome& outcome) {
+  const Cells& labels = outcome.labels();
   Rows place(cells.count);
   for (const std::uint32_t code : cells.codes) place[code] = 1;
   Row used = 0;
   for (Row& slot : place) slot = slot == 1 ? used++ : 0;
-  Matrix shares(outcome.labels.count, used, 0.5);
+  Matrix shares(labels.count, used, 0.5);
   std::vector<double> totals(shares.rows, 0.5 * used);
   for (std::size_t row = 0; row < cells.codes.size(); ++row) {
-    shares(outcome.labels.codes[row], place[cells.codes[row]]) += outcome.count(row);
-    totals[outcome.labels.codes[row]] += outcome.count(row);
+    shares(labels.codes[row], place[cells.codes[row]]) += outcome.count(row);
+    totals[labels.codes[row]] += outcome.count(row);
   }
   for (std::size_t k = 0; k < shares.rows; ++k) rescale(0, 1 / totals[k], shares.row(k));
   Matrix surprise = shares;
@@ -105,7 +106,7 @@ void column_cross_entropies(const Outcome& outcome, Density density, Context& co
                             FunctionRef<void(std::size_t, const CrossEntropies&)> use) {
   const Dataset& data = outcome.data;
   require_classes(data);
-  const std::size_t classes = outcome.labels.count;
+  const std::size_t classes = data.target.classes.size();
   std::vector<std::size_t> binned;
   for (std::size_t j = 0; j < data.table.width(); ++j) {
     if (density == Density::histogram || data.table[j].is_category()) binned.push_back(j);

@@ -72,7 +72,13 @@ struct Ranking {
 
   std::optional<LassoPath> path = {};           // of lasso
   std::optional<double> joint_divergence = {};  // of divergence, where the columns together have a Gaussian density
+
+  // A score as a number of which more is better.
+  double merit(double score) const { return is_signed ? std::abs(score) : lower_is_better ? -score : score; }
 };
+
+// Fills in the names, the adjusted p-values and, unless it is there, the order.
+Ranking completed(Ranking ranking, const Dataset& data);
 
 Ranking rank_columns(const Dataset& data, const RankOptions& options, Context& context);
 

@@ -65,7 +65,7 @@ using FoldPredictor = std::function<Matrix(std::span<const std::size_t> columns,
 // `data` must outlive the result.
 FoldPredictor fold_predictor(const Dataset& data, Learner learner, std::uint64_t seed);
 
-// Forward and backward use `predictor` if it is given. It must be, for any learner but linear and boosting.
+// Forward and backward use `predictor`, if it is given, in place of the options' learner.
 Selection select_columns(const Dataset& data, const SelectOptions& options, Context& context,
                          const FoldPredictor& predictor = {});
 
