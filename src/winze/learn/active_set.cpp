@@ -40,7 +40,7 @@ const std::vector<double>& ActiveSetSolver::solve(double l1) {
     descend(all_rows(loss_.size()));
     return coefficients_;
   }
-  for (double before = -1; steps_left_-- > 0; threshold = 0.9 * l1) {
+  for (double before = -1; steps_left_ > 0; threshold = 0.9 * l1) {
     descend(with_active(outside(threshold, 100 + active_.size())));
     if (before == loss_value_) break;
     before = loss_value_;

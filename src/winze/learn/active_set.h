@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "winze/learn/cholesky.h"
 #include "winze/learn/smooth_loss.h"
 
@@ -32,6 +34,7 @@ class ActiveSetSolver {
 
   // At the last solution, without penalties.
   double loss() const { return loss_value_; }
+  Effort effort() const { return {std::clamp(limits_.steps - steps_left_, 1, limits_.steps), steps_left_ > 0}; }
 
  private:
   bool is_free(std::size_t id) const { return l1_ == 0 || loss_.is_intercept(id); }

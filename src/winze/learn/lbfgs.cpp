@@ -37,7 +37,7 @@ Vector direction(Vector slopes, const std::deque<Move>& history, const Vector& i
 }  // namespace
 
 Vector minimize_lbfgs(SmoothLoss& loss, std::span<const double> scales, const ActiveSetSolver::Limits& limits,
-                      Context& context) {
+                      Context& context, Effort& effort) {
   constexpr std::size_t memory = 20;
   Vector ridge(loss.size());
   Vector inverse_scales(loss.size());
@@ -60,6 +60,7 @@ Vector minimize_lbfgs(SmoothLoss& loss, std::span<const double> scales, const Ac
     if (std::all_of(slopes.begin(), slopes.end(), [&](double slope) { return std::abs(slope) <= limits.tolerance; })) {
       break;
     }
+    effort = {step + 1, step + 1 < limits.steps};
     Move move{direction(slopes, history, inverse_scales), slopes};
     Vector next;
     for (int halvings = 0;; ++halvings) {

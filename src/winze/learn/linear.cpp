@@ -6,6 +6,7 @@
 #include "winze/learn/class_weight.h"
 #include "winze/learn/lbfgs.h"
 #include "winze/learn/linear_problem.h"
+#include "winze/learn/loss.h"
 #include "winze/learn/sharpness.h"
 
 namespace winze {
@@ -14,39 +15,41 @@ namespace {
 // Past this many coefficients, forming the curvature costs more than the steps it saves.
 constexpr std::size_t newton_size = 256;
 
-std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, const LinearOptions& options,
-                             Context& context) {
+std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, const LinearOptions& options, Context& context, Effort& effort) {
   const Design& design = problem.design;
   const bool regression = problem.row_loss == RowLoss::squared;
   ActiveSetSolver::Limits limits{0, options.tol, options.max_iter};
   const double per_row = (regression ? options.alpha.value_or(1) : 1 / options.inverse_strength) / design.total_weight();
-  if (options.penalty == Penalty::l1 && per_row > 0) {
+  const bool sparse = options.penalty == Penalty::l1 && per_row > 0;
+  if (!sparse) limits.l2 = per_row;
+  if (sparse || loss.size() <= std::max(newton_size, regression ? std::min<std::size_t>(design.rows(), 2000) : 0)) {
     ActiveSetSolver solver(loss, context, limits);
-    const double top = solver.least_l1_for_zero();
-    return solver.solve(!regression ? per_row : options.alpha ? *options.alpha / problem.y_spread : top / 100);
-  }
-  limits.l2 = per_row;
-  if (loss.size() <= std::max(newton_size, regression ? std::min<std::size_t>(design.rows(), 2000) : 0)) {
-    return ActiveSetSolver(loss, context, limits).solve(0);
+    double l1 = sparse ? per_row : 0;
+    if (sparse && regression) l1 = options.alpha ? *options.alpha / problem.y_spread : solver.least_l1_for_zero() / 100;
+    std::vector<double> coefficients = solver.solve(l1);
+    effort = solver.effort();
+    return coefficients;
   }
   std::vector<double> scales(loss.size());
   for (std::size_t id = 0; id < scales.size(); ++id) {
     scales[id] = id < design.size() ? design.mean_square(id) * (regression ? 1 : 0.25) : scales[id - design.size()];
   }
-  return minimize_lbfgs(loss, scales, limits, context);
+  return minimize_lbfgs(loss, scales, limits, context, effort);
 }
 
 // With three classes or more, each is set against the rest.
-std::vector<double> fit_svm(const LinearProblem& problem, const LinearOptions& options, Context& context) {
+std::vector<double> fit_svm(const LinearProblem& problem, const LinearOptions& options, Context& context, Effort& effort) {
+  std::vector<Effort> efforts(problem.scores);
   std::vector<double> coefficients(problem.scores * problem.design.size());
   context.for_each(problem.scores, [&](std::size_t k) {
     const double label = problem.scores == 1 ? 1 : static_cast<double>(k);
     std::vector<double> side(problem.y.size());
     for (std::size_t row = 0; row < side.size(); ++row) side[row] = problem.y[row] == label ? 1 : 0;
     const auto loss = design_loss(problem.design, RowLoss::squared_hinge, side, 1, context);
-    const std::vector<double> own = minimize(*loss, problem, options, context);
+    const std::vector<double> own = minimize(*loss, problem, options, context, efforts[k]);
     std::copy(own.begin(), own.end(), coefficients.begin() + k * own.size());
   });
+  for (const Effort& own : efforts) effort = {std::max(effort.steps, own.steps), effort.converged && own.converged};
   return coefficients;
 }
 
@@ -59,12 +62,12 @@ LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& optio
   const Design& design = problem.design;
   const bool svm = data.target.is_classification() && options.loss == ClassLoss::squared_hinge;
   const std::size_t gram_width = options.penalty == Penalty::l1 ? 200 : 2000;
-  std::vector<double> coefficients =
-      svm ? fit_svm(problem, options, context)
-          : minimize(*problem.loss(std::min(gram_width, design.rows()), context), problem, options, context);
+  Effort effort;
+  std::vector<double> coefficients = svm ? fit_svm(problem, options, context, effort)
+          : minimize(*problem.loss(std::min(gram_width, design.rows()), context), problem, options, context, effort);
   problem.to_raw_units(coefficients);
 
-  LinearWeights result;
+  LinearWeights result{.steps = effort.steps, .converged = effort.converged};
   for (const Column& column : data.table.columns()) {
     result.terms.push_back({Matrix(column.is_category() ? column.spec().levels.size() : 1, problem.scores)});
   }
@@ -81,10 +84,11 @@ LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& optio
 }
 
 std::shared_ptr<const LinearModel> fit_linear(const Dataset& data, const LinearOptions& options, Context& context) {
-  LinearWeights weights = fit_linear_weights(data, options, context);
-  const Link link = !data.target.is_classification() ? Link::identity
-                    : data.target.scores() == 1      ? Link::logistic
-                                                     : Link::softmax;
+  return linear_model(fit_linear_weights(data, options, context), data, options, context);
+}
+
+std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data, const LinearOptions& options, Context& context) {
+  const Link link = link_for(data.target);
   if (link != Link::identity && options.loss == ClassLoss::squared_hinge) {
     const LinearModel margins(data.table.schema(), data.target, weights.terms, weights.intercepts, link);
     const double factor =

@@ -39,11 +39,14 @@ struct LinearOptions : Seeded {
 // its scores read as log odds.
 std::shared_ptr<const LinearModel> fit_linear(const Dataset& data, const LinearOptions& options, Context& context);
 
-// The same terms and intercepts as the solver gives them: an SVM's margins lie at -1 and 1.
+// The two halves of that. The first gives the weights as the solver left them: an SVM's margins lie at -1 and 1.
 struct LinearWeights {
   std::vector<LinearTerm> terms;
   std::vector<double> intercepts;
+  int steps = 1;
+  bool converged = true;  // else `max_iter` stopped the solver
 };
 LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& options, Context& context);
+std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data, const LinearOptions& options, Context& context);
 
 }  // namespace winze

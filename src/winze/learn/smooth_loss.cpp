@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "winze/kernels/dense.h"
+#include "winze/kernels/losses.h"
 #include "winze/learn/rough_design.h"
 
 namespace winze {
@@ -69,11 +70,8 @@ class DesignLoss final : public SmoothLoss {
     constexpr std::size_t block = 4096;
     design_.multiply(coefficients, fitted_, context_);
     std::vector<double> losses(design_.rows() / block + 1);
-    context_.for_blocks(design_.rows(), block, [&](std::size_t begin, std::size_t end) {
-      double sum = 0;
-      for (std::size_t row = begin; row < end; ++row) sum += design_.shares()[row] * settle(row);
-      losses[begin / block] = sum;
-    });
+    context_.for_blocks(design_.rows(), block,
+                        [&](std::size_t begin, std::size_t end) { losses[begin / block] = settle(begin, end - begin); });
     return std::accumulate(losses.begin(), losses.end(), 0.0);
   }
 
@@ -165,40 +163,41 @@ class DesignLoss final : public SmoothLoss {
     return result;
   }
 
-  // Returns a row's loss and sets its pulls. Its scores give way to what the curvature needs: probabilities, or
-  // whether it is inside the margin.
-  double settle(std::size_t row) {
-    const double share = design_.shares()[row];
-    double& score = fitted_(0, row);
+  // Returns the loss of some rows and sets their pulls. Their scores give way to what the curvature needs:
+  // probabilities, or whether each is inside the margin.
+  double settle(std::size_t begin, std::size_t count) {
+    const std::span<const double> shares = design_.shares().subspan(begin, count);
+    const std::span<const double> y = y_.subspan(begin, count);
+    const std::span<double> scores = fitted_.row(0).subspan(begin, count);
+    const std::span<double> pulls = pulls_.row(0).subspan(begin, count);
     if (loss_ == RowLoss::squared) {
-      pulls_(0, row) = share * (y_[row] - score);
-      return (y_[row] - score) * (y_[row] - score) / 2;
+      axpy(-1.0, y, scores);
+      multiply(scores, shares, pulls);
+      rescale(0, -1, pulls);
+      return -dot(pulls, scores) / 2;
     }
-    if (loss_ == RowLoss::softmax) return settle_softmax(row, share);
-    const double sign = 2 * y_[row] - 1;
-    const double margin = sign * score;
     if (loss_ == RowLoss::squared_hinge) {
-      const double short_by = std::max(0.0, 1 - margin);
-      pulls_(0, row) = 2 * share * sign * short_by;
-      score = short_by > 0 ? 1 : 0;
-      return short_by * short_by;
+      double loss = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        const double sign = 2 * y[i] - 1;
+        const double gap = 1 - sign * scores[i];
+        scores[i] = static_cast<double>(static_cast<int>(gap > 0));
+        pulls[i] = 2 * shares[i] * sign * gap * scores[i];
+        loss += shares[i] * gap * gap * scores[i];
+      }
+      return loss;
     }
-    const double odds = std::exp(-std::abs(margin));
-    score = (margin > 0 ? odds : 1) / (1 + odds);  // the probability of the wrong class
-    pulls_(0, row) = share * sign * score;
-    return std::log(1 + odds) + std::max(0.0, -margin);
-  }
-
-  double settle_softmax(std::size_t row, double share) {
-    const auto label = static_cast<std::size_t>(y_[row]);
-    double top = fitted_(0, row);
-    for (std::size_t k = 1; k < fitted_.rows; ++k) top = std::max(top, fitted_(k, row));
-    const double behind = top - fitted_(label, row);
-    double total = 0;
-    for (std::size_t k = 0; k < fitted_.rows; ++k) total += fitted_(k, row) = std::exp(fitted_(k, row) - top);
-    for (std::size_t k = 0; k < fitted_.rows; ++k) pulls_(k, row) = -share * (fitted_(k, row) /= total);
-    pulls_(label, row) += share;
-    return behind + std::log(total);
+    const ScoreBlock block{scores.data(), count, fitted_.rows, fitted_.columns};
+    log_losses(block, y.data(), pulls.data());
+    const double loss = dot(pulls, shares);
+    to_probabilities(block, scores.data());
+    std::vector<double> unused(count);
+    for (std::size_t k = 0; k < fitted_.rows; ++k) {
+      derivatives(Slope::probability, &fitted_(k, begin), y.data(), fitted_.rows == 1 ? 1 : static_cast<double>(k),
+                  shares.data(), count, &pulls_(k, begin), unused.data());
+      rescale(0, -1, pulls_.row(k).subspan(begin, count));
+    }
+    return loss;
   }
 
   const Design& design_;

@@ -6,6 +6,12 @@
 
 namespace winze {
 
+// How a solver ended.
+struct Effort {
+  int steps = 1;
+  bool converged = true;
+};
+
 // A loss as a function of a linear model's coefficients. A slope is minus the derivative: the way to move.
 class SmoothLoss {
  public:

@@ -51,6 +51,22 @@ Columns toggled(Columns columns, std::size_t column) {
   return columns;
 }
 
+GreedyModel native_model(const Dataset& data, const SelectOptions& options, std::span<const Fold> folds, Context& context) {
+  const bool linear = options.learner == "linear";
+  GreedyModel model = linear                          ? greedy_linear(data, folds, context)
+                      : options.learner == "boosting" ? greedy_boosting(data, folds, options.seed, context)
+                                                      : GreedyModel{};
+  Settings settings = options.learner_settings;
+  if (linear) {
+    settings.erase("random_state");
+    for (const OptionInfo& option : learner_options("linear")) {
+      std::erase_if(settings, [&](const auto& given) { return given.first == option.name && given.second == option.value; });
+    }
+  }
+  if (model.predict && settings.empty()) return model;
+  return {fold_predictor(data, make_learner(options.learner, settings), options.seed), model.quick};
+}
+
 class Search {
  public:
   Search(const Dataset& data, const SelectOptions& options, const FoldPredictor& predictor, Context& context)
@@ -61,10 +77,7 @@ class Search {
         metric_(parse_metric(options.scoring.value_or(""), data.target.task)),
         positive_(positive_class(data.target, options.positive.value_or(""))),
         sign_(metric_info(metric_).higher_is_better ? -1 : 1),
-        model_(predictor                       ? GreedyModel{predictor}
-               : options.learner == "linear"   ? greedy_linear(data, folds_, context)
-               : options.learner == "boosting" ? greedy_boosting(data, folds_, options.seed, context)
-                                               : GreedyModel{fold_predictor(data, make_learner(options.learner, {}), options.seed)}) {
+        model_(predictor ? GreedyModel{predictor} : native_model(data, options, folds_, context)) {
     const Dataset targets = data.with_table(Table({}, data.rows()));
     for (const Fold& fold : folds_) tests_.push_back(targets.take(fold.test));
   }

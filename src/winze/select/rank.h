@@ -24,9 +24,9 @@ struct ScoreOptions : Seeded, DistanceOptions, LassoOptions {
     option("positive", &Self::positive, anything(), "The class that signs and pr_auc are about; by default the second.");
     option("scoring", &Self::scoring, anything(),
            "The cross-validated metric. By default roc_auc or r2 for knn and stump, and otherwise log_loss or mse.");
-    option("cv", &Self::cv, between(2, 1000), "Folds of cross-validation.");
+    option("cv", &Self::cv, winze::between(2, 1000), "Folds of cross-validation.");
     option("n_neighbors", &Self::n_neighbors, at_least(1), "Neighbours that vote in knn.");
-    option("bins", &Self::bins, between(2, 255),
+    option("bins", &Self::bins, winze::between(2, 255),
            "Bins of a continuous column in chi2, mutual_info and histograms; by default more with more rows.");
     option("discrete_features", &Self::discrete_features, anything(),
            "Whether mutual_info is exact over each distinct value; by default, where there are few for so many rows.");

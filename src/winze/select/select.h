@@ -15,6 +15,7 @@ struct SelectOptions : ScoreOptions {
   std::optional<double> quantile = {};
   std::optional<double> fdr = {};
   std::string learner = "linear";
+  Settings learner_settings = {};  // without any, linear has its defaults and boosting a small, quick model
   double tol = 1e-3;
   std::optional<int> shortlist = 3;
   int max_iter = 100;
@@ -25,7 +26,7 @@ struct SelectOptions : ScoreOptions {
            "How to choose. auto needs no k, and keeps columns that matter alone, in a pair, or given the others.");
     option("k", &Self::k, at_least(1), "Keep this many columns; with a threshold, quantile or fdr, at most this many.");
     option("threshold", &Self::threshold, anything(), "Keep the columns whose score is at least this good.");
-    option("quantile", &Self::quantile, between(0, 1), "Keep the columns from this quantile of the scores up.");
+    option("quantile", &Self::quantile, winze::between(0, 1), "Keep the columns from this quantile of the scores up.");
     option("fdr", &Self::fdr, fraction(),
            "Keep columns up to this false-discovery rate. With no other rule, 0.02 for auto and 0.05 for other tests.");
     option("learner", &Self::learner,
