@@ -30,10 +30,23 @@ class Parameter:
 
 N_JOBS = Parameter("n_jobs", "int | None", None, "Threads; None or -1 is every core. Results do not depend on it.")
 TASK = Parameter("task", "str", "auto", "Inferred from y when auto.", "one of auto, classification, regression")
+ESTIMATOR = Parameter("estimator", "Any", None, "The winze model to bag; by default a full tree.", positional=True)
+RECIPE = [
+    Parameter(
+        "features",
+        "Any",
+        None,
+        "Features to add: a recipe's path or a fitted FeatureDiscoverer. One that is not fitted, as after `clone`, "
+        "searches during `fit`. The model then holds the recipe, and takes raw columns.",
+    ),
+    Parameter("discover", "Any", False, "True, or a dict of discovery options, to search for features during `fit`."),
+]
 
 # Parameters that Python has beside the engine's options and n_jobs, by the name given to declare_options.
 PYTHON_ONLY: dict[str, list[Parameter]] = {
     "Discovery": [TASK],
+    "BaggingClassifier": [ESTIMATOR],
+    "BaggingRegressor": [ESTIMATOR],
 }
 
 ANNOTATIONS = {"flag": "bool", "integer": "int", "number": "float", "text": "str", "choice": "str", "mixed": "Any"}
@@ -86,16 +99,20 @@ def section(title: str, parameters: list[Parameter]) -> str:
 
 def generated_files() -> dict[Path, str]:
     files = {}
+    by_title: dict[str, dict[str, Parameter]] = {}
     sections = [
         "# Options",
         "Written by `tools/generate_options.py`. An option has one name in C++ and Python; on the command line,\n"
         "`max_depth` is `--max-depth`, `random_state` is `--seed` and `n_jobs` is `--threads`.",
     ]
-    for declared in sorted(_core.option_sets(), key=lambda declared: declared.title):
+    for declared in sorted(_core.option_sets(), key=lambda declared: declared.name):
         parameters = [*PYTHON_ONLY.get(declared.name, []), *map(from_option, declared.options)]
         module = re.sub(r"(?<!^)(?=[A-Z])", "_", declared.name).lower()
-        files[PACKAGE / f"{module}.py"] = constructor(declared.name, [*parameters, N_JOBS])
-        sections.append(section(declared.title, parameters))
+        is_model = declared.name.endswith(("Classifier", "Regressor"))
+        files[PACKAGE / f"{module}.py"] = constructor(declared.name, [*parameters, *RECIPE * is_model, N_JOBS])
+        by_title.setdefault(declared.title, {}).update({p.name: p for p in parameters})
+    by_title["Every model"] = {p.name: p for p in RECIPE}
+    sections += [section(title, list(by_title[title].values())) for title in sorted(by_title)]
     return {**files, ROOT / "docs" / "options.md": "\n\n".join(sections) + "\n"}
 
 

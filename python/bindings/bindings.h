@@ -37,6 +37,7 @@ struct Topic {
 void declare_options(const char* name, const char* title, const std::vector<OptionInfo>& options);
 
 Settings to_settings(nb::handle mapping);
+nb::dict to_dict(const Settings& settings);
 
 // scikit-learn's n_jobs: None and -1 are every core, -2 all but one.
 using Jobs = std::optional<int>;

@@ -71,6 +71,12 @@ void declare_options(const char* name, const char* title, const std::vector<Opti
   declared().push_back({name, title, options});
 }
 
+nb::dict to_dict(const Settings& settings) {
+  nb::dict result;
+  for (const auto& [name, value] : settings) result[nb::cast(name)] = std::visit(ToPython{}, value);
+  return result;
+}
+
 Settings to_settings(nb::handle mapping) {
   Settings settings;
   for (const auto [name, value] : nb::cast<nb::dict>(mapping)) {

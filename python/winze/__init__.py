@@ -12,6 +12,20 @@ _MODULE_OF: dict[str, str] = {
     "LeakWarning": "_discovery",
     # ranking
     # models
+    "DecisionListClassifier": "_trees",
+    "DecisionTreeClassifier": "_trees",
+    "DecisionTreeRegressor": "_trees",
+    "AdaBoostClassifier": "_ensembles",
+    "BaggingClassifier": "_ensembles",
+    "BaggingRegressor": "_ensembles",
+    "GradientBoostingClassifier": "_ensembles",
+    "GradientBoostingRegressor": "_ensembles",
+    "RandomForestClassifier": "_ensembles",
+    "RandomForestRegressor": "_ensembles",
+    "LinearClassifier": "_linear",
+    "LinearRegressor": "_linear",
+    "NearestPrototypeClassifier": "_linear",
+    "load": "_load",
     # explaining
 }
 
@@ -21,8 +35,21 @@ if TYPE_CHECKING:
     from ._discovery import LeakWarning as LeakWarning
     # ranking
     # models
+    from ._ensembles import AdaBoostClassifier as AdaBoostClassifier
+    from ._ensembles import BaggingClassifier as BaggingClassifier
+    from ._ensembles import BaggingRegressor as BaggingRegressor
+    from ._ensembles import GradientBoostingClassifier as GradientBoostingClassifier
+    from ._ensembles import GradientBoostingRegressor as GradientBoostingRegressor
+    from ._ensembles import RandomForestClassifier as RandomForestClassifier
+    from ._ensembles import RandomForestRegressor as RandomForestRegressor
+    from ._linear import LinearClassifier as LinearClassifier
+    from ._linear import LinearRegressor as LinearRegressor
+    from ._linear import NearestPrototypeClassifier as NearestPrototypeClassifier
+    from ._load import load as load
+    from ._trees import DecisionListClassifier as DecisionListClassifier
+    from ._trees import DecisionTreeClassifier as DecisionTreeClassifier
+    from ._trees import DecisionTreeRegressor as DecisionTreeRegressor
     # explaining
-    pass
 else:
     __all__ = ["__version__", *_MODULE_OF]
 

@@ -77,19 +77,13 @@ Matrix out_of_bag_predictions(const Dataset& data, const std::vector<Member>& me
       for (std::size_t k = 0; k < predictions.columns; ++k) predictions(row, k) += members[i].tree.values_at(leaf)[k];
     }
   }
-  for (std::size_t row = 0; row < data.rows(); ++row) {
-    for (double& value : predictions.row(row)) value = voted[row] > 0 ? value / voted[row] : missing;
-  }
-  return predictions;
+  return per_vote(std::move(predictions), voted);
 }
 
 ForestFit fit_bagged(const Dataset& data, const ForestOptions& options, EnsembleKind kind, Context& context) {
   validate(options);
-  columns_drawn(data, options);
-  const bool leaves_rows_out = rows_drawn(data, options) < data.rows() || options.bootstrap;
+  check_draws(data, options);
   const bool wants_unseen = options.oob_score || options.voting == Voting::weighted;
-  require(leaves_rows_out || !wants_unseen,
-          "oob_score and weighted voting need rows that a tree did not draw: turn bootstrap on or lower max_samples");
 
   const TreeProblem problem(data, options, forest_bins, context);
   std::vector<Member> members(options.n_estimators);
@@ -126,8 +120,16 @@ ForestFit fit_forest(const Dataset& data, const ForestOptions& options, Context&
 }
 
 ForestFit fit_bagged_trees(const Dataset& data, ForestOptions options, Context& context) {
-  options.max_features = {};
+  if (options.draw_features == ColumnDraw::split) options.max_features = {};
   return fit_bagged(data, options, EnsembleKind::bagging, context);
+}
+
+void check_draws(const Dataset& data, const ForestOptions& options) {
+  columns_drawn(data, options);
+  const bool leaves_rows_out = rows_drawn(data, options) < data.rows() || options.bootstrap;
+  const bool wants_unseen = options.oob_score || options.voting == Voting::weighted;
+  require(leaves_rows_out || !wants_unseen,
+          "oob_score and weighted voting need rows that a member did not draw: turn bootstrap on or lower max_samples");
 }
 
 std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree) {

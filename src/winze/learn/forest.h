@@ -44,8 +44,11 @@ struct ForestFit {
 
 ForestFit fit_forest(const Dataset& data, const ForestOptions& options, Context& context);
 
-// The same with every column open to every split, whatever `max_features` says.
+// The same with no columns drawn for a split, whatever `max_features` says; they may still be drawn for a tree.
 ForestFit fit_bagged_trees(const Dataset& data, ForestOptions options, Context& context);
+
+// Refuses `max_features` or `max_samples` that do not fit the data, or that leave no row out where one is needed.
+void check_draws(const Dataset& data, const ForestOptions& options);
 
 // How many times the forest fitted with these options drew each row for one of its trees: 0 is out of the bag.
 // Where the rows have groups, whole groups are drawn.

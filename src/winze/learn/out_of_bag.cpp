@@ -36,6 +36,13 @@ std::vector<double> weighted_votes(Task task, std::span<const OutOfBagRecord> re
   return votes;
 }
 
+Matrix per_vote(Matrix sums, std::span<const double> voted) {
+  for (std::size_t row = 0; row < sums.rows; ++row) {
+    for (double& value : sums.row(row)) value = voted[row] > 0 ? value / voted[row] : missing;
+  }
+  return sums;
+}
+
 double out_of_bag_score(const Dataset& data, const Matrix& predictions) {
   Rows rows = all_rows(data.rows());
   std::erase_if(rows, [&](Row row) { return std::isnan(predictions(row, 0)); });

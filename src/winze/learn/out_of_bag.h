@@ -21,6 +21,9 @@ class OutOfBagRecord {
 // Votes that sum to 1, by accuracy or by the inverse of squared error. A member with no record gets the mean vote.
 std::vector<double> weighted_votes(Task task, std::span<const OutOfBagRecord> records);
 
+// Each row's sum over the votes that went into it; missing where there were none.
+Matrix per_vote(Matrix sums, std::span<const double> voted);
+
 // The weighted accuracy or R^2 of the rows whose prediction is not missing; missing if there are none.
 double out_of_bag_score(const Dataset& data, const Matrix& predictions);
 

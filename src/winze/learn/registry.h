@@ -20,6 +20,17 @@ std::vector<std::string> learner_names();
 // An unknown name is an error, here and below.
 std::vector<OptionInfo> learner_options(std::string_view name);
 
+// Refuses, before any work, settings that the learner would refuse or ignore, and a task that it cannot do.
+void check_learner(std::string_view name, const Settings& settings, Task task);
+
+// Whether one of the learner's options plays a part in this task.
+bool applies_to(Task task, std::string_view learner, std::string_view option);
+
+// Whether the learner makes models of this one's class.
+bool is_made_by(const Model& model, std::string_view learner);
+
+Settings with_seed(Settings settings, std::uint64_t seed);
+
 Fitted fit_named(std::string_view name, const Settings& settings, const Dataset& data, Context& context);
 
 // The seed that the learner is called with replaces "random_state".

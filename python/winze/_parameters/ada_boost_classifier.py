@@ -1,0 +1,77 @@
+"""Written by tools/generate_options.py; do not edit."""
+
+from typing import Any
+
+from .._settings import RandomState
+
+
+class AdaBoostClassifierParameters:
+    """
+    Parameters
+    ----------
+    n_estimators : int, default=50
+        Most trees to grow. Takes an integer of at least 1.
+    learning_rate : float, default=1.0
+        Multiplies each tree's vote. Takes a number above 0.
+    criterion : str, default="auto"
+        What a split improves; auto is gini for classes and squared_error for regression. Takes one of auto, gini,
+        entropy, gain_ratio, squared_error.
+    max_depth : int | None, default=1
+        Most splits from the root to a leaf. Takes an integer of at least 1.
+    max_leaf_nodes : int | None, default=None
+        Most leaves in a tree; the best splits come first. Takes an integer of at least 2.
+    min_samples_split : int, default=2
+        Fewest rows in a node that is split. Takes an integer of at least 2.
+    min_samples_leaf : int, default=1
+        Fewest rows in a leaf. Takes an integer of at least 1.
+    min_impurity_decrease : float, default=0.0
+        Least fall in impurity, times the node's share of the weight, that a split must bring. Takes a number of at
+        least 0.
+    max_bins : int | None, default=None
+        Most thresholds tried for a column at one node. By default a single tree tries all on up to 20,000 rows and
+        256 on more, and a forest 64. Takes an integer of at least 2 and at most 65535.
+    class_weight : Any, default=None
+        Multiplies each row's weight by its class's: "balanced" evens the classes out, or give label=weight pairs.
+    random_state : RandomState, default=0
+        Seed of every random choice. Takes an integer of at least 0.
+    features : Any, default=None
+        Features to add: a recipe's path or a fitted FeatureDiscoverer. One that is not fitted, as after `clone`,
+        searches during `fit`. The model then holds the recipe, and takes raw columns.
+    discover : Any, default=False
+        True, or a dict of discovery options, to search for features during `fit`.
+    n_jobs : int | None, default=None
+        Threads; None or -1 is every core. Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_estimators: int = 50,
+        learning_rate: float = 1.0,
+        criterion: str = "auto",
+        max_depth: int | None = 1,
+        max_leaf_nodes: int | None = None,
+        min_samples_split: int = 2,
+        min_samples_leaf: int = 1,
+        min_impurity_decrease: float = 0.0,
+        max_bins: int | None = None,
+        class_weight: Any = None,
+        random_state: RandomState = 0,
+        features: Any = None,
+        discover: Any = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.max_leaf_nodes = max_leaf_nodes
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.min_impurity_decrease = min_impurity_decrease
+        self.max_bins = max_bins
+        self.class_weight = class_weight
+        self.random_state = random_state
+        self.features = features
+        self.discover = discover
+        self.n_jobs = n_jobs

@@ -1,0 +1,59 @@
+"""Written by tools/generate_options.py; do not edit."""
+
+from typing import Any
+
+from .._settings import RandomState
+
+
+class LinearClassifierParameters:
+    """
+    Parameters
+    ----------
+    penalty : str, default="l2"
+        l2 shrinks the weights (ridge); l1 sets some to zero (Lasso). Takes one of l2, l1.
+    C : float, default=1.0
+        Classification: the inverse of the penalty's strength. Takes a number above 0.
+    loss : str, default="log_loss"
+        Classification: log_loss gives logistic regression, squared_hinge a linear SVM. Takes one of log_loss,
+        squared_hinge.
+    class_weight : Any, default=None
+        Classification: "balanced", or a weight for each label.
+    max_iter : int, default=1000
+        Most steps of the solver. Takes an integer of at least 1.
+    tol : float, default=1e-06
+        The solver stops when no slope of the objective is larger. Takes a number above 0.
+    random_state : RandomState, default=0
+        Seed of every random choice. Takes an integer of at least 0.
+    features : Any, default=None
+        Features to add: a recipe's path or a fitted FeatureDiscoverer. One that is not fitted, as after `clone`,
+        searches during `fit`. The model then holds the recipe, and takes raw columns.
+    discover : Any, default=False
+        True, or a dict of discovery options, to search for features during `fit`.
+    n_jobs : int | None, default=None
+        Threads; None or -1 is every core. Results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        *,
+        penalty: str = "l2",
+        C: float = 1.0,
+        loss: str = "log_loss",
+        class_weight: Any = None,
+        max_iter: int = 1000,
+        tol: float = 1e-06,
+        random_state: RandomState = 0,
+        features: Any = None,
+        discover: Any = False,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.penalty = penalty
+        self.C = C
+        self.loss = loss
+        self.class_weight = class_weight
+        self.max_iter = max_iter
+        self.tol = tol
+        self.random_state = random_state
+        self.features = features
+        self.discover = discover
+        self.n_jobs = n_jobs
