@@ -66,12 +66,14 @@ class Bench:
     data: Path | None
     budget: float
     clock: Callable[[], float]
+    peer_python: str | None = None
     rows: list[Row] = field(default_factory=list)
 
-    def compare(self, label: str = "", *, quality: Quality | None = None, **contestants: Callable[[], Any]) -> Row:
+    def compare(self, label: str = "", *, quality: Quality | None = None, timed: Mapping[str, Timing] | None = None, **contestants: Callable[[], Any]) -> Row:
         """Times each call; `winze` is ours and the rest are peers. `quality` is given each one's result, untimed.
 
         Contestants take turns until each has used its budget. A quick one's first call only warms up.
+        `timed` holds peers that another process has timed.
         """
         times: dict[str, list[float]] = {name: [] for name in contestants}
         qualities = {}
@@ -90,6 +92,7 @@ class Bench:
                 if sum(times[name]) >= self.budget or len(times[name]) >= 2000:
                     del waiting[name]
         timings = {name: Timing(statistics.median(t[1:] or t), len(t), qualities[name]) for name, t in times.items()}
+        timings.update(timed or {})
         peers = [timing.seconds for name, timing in timings.items() if name != "winze"]
         ratio = min(peers) / timings["winze"].seconds if peers and "winze" in timings else None
         row = Row(Path(sys.argv[0]).stem, f"{self.name} {label}".strip(), self.threads, timings, ratio)
@@ -149,6 +152,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--budget", type=float, default=1.0, help="seconds of repeats for each contestant")
     parser.add_argument("--cpu", action="store_true", help="count this process's CPU time, for a busy machine")
     parser.add_argument("--rows", type=Path, help="append each result to this file as a line of JSON")
+    parser.add_argument("--peer-python", help="another Python, for the peers that need a newer one")
     parser.add_argument("--list", action="store_true", help="only name the cases")
     return parser.parse_args()
 
@@ -163,7 +167,7 @@ def main() -> None:
         if given.list or not chosen or (full and not given.full and name not in given.cases):
             continue
         clock = time.process_time if given.cpu else time.perf_counter
-        bench = Bench(name, given.threads, given.full, given.data, given.budget, clock)
+        bench = Bench(name, given.threads, given.full, given.data, given.budget, clock, given.peer_python)
         try:
             with threadpool_limits(given.threads):
                 run(bench)

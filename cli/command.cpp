@@ -110,6 +110,14 @@ std::optional<std::int64_t> Call::integer(const std::string& name) const { retur
 
 List Call::list(const std::string& name) const { return held<List>(value(name)).value_or(List{}); }
 
+std::vector<List> Call::lists(const std::string& name) const {
+  std::vector<List> lists;
+  for (const std::string& text : has(name) ? typed_.at(name) : List{}) {
+    lists.push_back(held<List>(parse_option(list_flag(flag_spelling(name), ""), text)).value_or(List{}));
+  }
+  return lists;
+}
+
 bool Call::is_on(const std::string& name) const { return held<bool>(value(name)).value_or(false); }
 
 std::uint64_t Call::seed() const { return integer("random_state").value_or(0); }

@@ -107,6 +107,7 @@ class Call {
   std::optional<std::string> text(const std::string& name) const;
   std::optional<std::int64_t> integer(const std::string& name) const;
   std::vector<std::string> list(const std::string& name) const;
+  std::vector<std::vector<std::string>> lists(const std::string& name) const;  // one for each time it was typed
   bool is_on(const std::string& name) const;
   std::uint64_t seed() const;
   bool json() const { return is_on("json"); }

@@ -86,6 +86,22 @@ Table first_columns(const Table& table, std::size_t count) {
   return Table({table.columns().begin(), table.columns().begin() + static_cast<std::ptrdiff_t>(count)}, table.rows());
 }
 
+// Where the weights, groups and times are in a table that was read.
+using RolePlaces = std::map<std::string, std::size_t>;
+
+io::ColumnRequest role_request(const io::TableReader& reader, const std::string& role, std::size_t column) {
+  io::ColumnRequest request = reader.request(column);
+  if (role != "time") request.type = role == "groups" ? ColumnType::category : ColumnType::number;
+  return request;
+}
+
+Roles roles_in(const Table& table, std::size_t target, std::optional<Task> task, const RolePlaces& place_of) {
+  const auto role = [&](const std::string& name) {
+    return place_of.contains(name) ? std::optional(table[place_of.at(name)]) : std::nullopt;
+  };
+  return {table[target], task, role("weights"), role("groups"), role("time")};
+}
+
 // New data with its true values.
 class ScoredData {
  public:
@@ -98,8 +114,11 @@ class ScoredData {
         requests_(reader_.requests(schema)) {
     if (labels_.is_category()) labels_.levels = target.classes;
     requests_.push_back({reader_.index_of(labels_.name), labels_.name, labels_.type, &labels_});
-    if (const auto column = column_of(call, reader_, "weights")) {
-      requests_.push_back({*column, reader_.names()[*column], ColumnType::number});
+    for (const std::string role : {"weights", "groups", "time"}) {
+      const auto column = column_of(call, reader_, role);
+      if (!column) continue;
+      place_of_[role] = requests_.size();
+      requests_.push_back(role_request(reader_, role, *column));
     }
   }
 
@@ -123,8 +142,7 @@ class ScoredData {
  private:
   // Nothing where no row counts.
   std::optional<Dataset> dataset_of(const Table& table) {
-    Roles roles{table[schema_.size()], target_.task};
-    if (table.width() > schema_.size() + 1) roles.weights = table[schema_.size() + 1];
+    const Roles roles = roles_in(table, schema_.size(), target_.task, place_of_);
     bool any_counts = false;
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const bool has_target = !std::isnan(roles.target[row]);
@@ -147,6 +165,7 @@ class ScoredData {
   ColumnSpec labels_;
   io::TableReader reader_;
   std::vector<io::ColumnRequest> requests_;
+  RolePlaces place_of_;
   std::size_t rows_without_target_ = 0;
 };
 
@@ -166,23 +185,17 @@ Dataset read_dataset(Call& call, const Schema& known) {
   const std::size_t features = requests.all().size();
   require(features > 0, "the table has no column to learn from, only the target");
   const std::size_t target = requests.add(reader.request(reader.index_of(target_name)));
-  std::map<std::string, std::size_t> place_of;
+  RolePlaces place_of;
   for (const std::string role : {"weights", "time", "groups"}) {
     const auto column = column_of(call, reader, role);
     if (!column) continue;
-    io::ColumnRequest request = reader.request(*column);
-    if (role != "time") request.type = role == "groups" ? ColumnType::category : ColumnType::number;
-    place_of[role] = requests.add(std::move(request));
+    place_of[role] = requests.add(role_request(reader, role, *column));
     require(place_of[role] != target, "--{} names the target", role);
   }
 
   const Table table = reader.read_all(requests.all(), sampling_of(call, column_of(call, reader, "groups")));
   require(table.rows() > 0, "{} has a header but no rows", data_input(call).name());
-  const auto role = [&](const std::string& name) {
-    return place_of.contains(name) ? std::optional(table[place_of[name]]) : std::nullopt;
-  };
-  Dataset data = make_dataset(first_columns(table, features),
-                              {table[target], given_task(call), role("weights"), role("groups"), role("time")});
+  Dataset data = make_dataset(first_columns(table, features), roles_in(table, target, given_task(call), place_of));
   require_varied_target(data);
 
   call.note(reader.description());

@@ -56,8 +56,9 @@ bool was_trained_on(const Trained& trained, const Table& table) {
 }
 
 // Whether a row that is out of a forest's bag is really new to the tree.
-bool rows_are_independent(const Dataset& data) {
-  if (!data.groups.empty() || !data.time.empty()) return false;
+bool bags_are_clean(const Dataset& data) {
+  if (!data.time.empty()) return false;
+  if (!data.groups.empty()) return true;  // bags are drawn by group
   std::vector<std::uint32_t> units = inseparable_units(data);
   std::sort(units.begin(), units.end());
   const auto distinct = static_cast<std::size_t>(std::unique(units.begin(), units.end()) - units.begin());
@@ -68,8 +69,25 @@ bool rows_are_independent(const Dataset& data) {
 std::optional<ForestOptions> bagged_options(const Plan& plan, const Dataset& data) {
   if (plan.learner != "forest") return {};
   const auto options = make_options<ForestOptions>(plan.settings);
-  if (!options.bootstrap || !rows_are_independent(data)) return {};
+  if (!options.bootstrap || !bags_are_clean(data)) return {};
   return options;
+}
+
+// Whether drawing bags from `data` gives the forest's own. Other rows, another order or other groups would not put the
+// same weight on each side of the first few roots.
+bool bags_match(const TreeEnsemble& forest, const Dataset& data, const ForestOptions& options) {
+  for (std::size_t t = 0; t < std::min<std::size_t>(forest.trees().size(), 5); ++t) {
+    const Tree& tree = forest.trees()[t];
+    const Node& root = tree.nodes[0];
+    if (root.is_leaf()) return false;
+    const std::vector<std::uint32_t> counts = bag_counts(data, options, t);
+    double left = 0;
+    for (std::size_t row = 0; row < data.rows(); ++row) {
+      if (tree.goes_left(root, data.table[root.column][row])) left += counts[row] * data.weight(row);
+    }
+    if (std::abs(left - tree.nodes[root.left].cover) > 1e-7 * root.cover) return false;
+  }
+  return true;
 }
 
 Importance out_of_bag_importance(const TreeEnsemble& forest, const Dataset& data, const ForestOptions& options,
@@ -114,7 +132,7 @@ Explanation explain_by_impurity(const Trained& trained, const Dataset& data, std
   if (!was_trained_on(trained, data.table)) {
     importance = heldout_impurity_importance(trees, inner, context);
   } else if (const auto options = bagged_options(trained.plan, inner);
-             options && fingerprint(data.with_table(conform(data.table, model.schema()))) == trained.fingerprint) {
+             options && data.rows() == trained.fingerprint.rows && bags_match(trees, inner, *options)) {
     importance = out_of_bag_importance(trees, inner, *options, context);
     explanation.notes.emplace_back("These are the training rows, so each tree was judged on those out of its bag.");
   } else {
@@ -156,11 +174,8 @@ Explanation explain_importance(const Trained& trained, const Dataset& data, std:
   options.seed = seed;
   if (!was_trained_on(trained, data.table)) return explain_by_permutation(trained, data, options, context);
   const Fold split = make_holdout(data, 1.0 / refitted_folds, seed);
-  Plan plan = trained.plan;
-  if (const auto* pipeline = dynamic_cast<const Pipeline*>(trained.model.get())) plan.recipe = pipeline->recipe();
-  plan.discovery.reset();
   const Dataset own = data.with_table(conform(data.table, trained.model->schema()));
-  const Trained refitted{make_learner(plan)(own.take(split.train), seed, context)};
+  const Trained refitted{make_learner(settled_plan(trained))(own.take(split.train), seed, context)};
   Explanation explanation = explain_by_permutation(refitted, own.take(split.test), options, context);
   explanation.notes.emplace_back(
       "The data holds training rows, so the learner was fitted again on two thirds, and judged on the rest.");
@@ -198,14 +213,30 @@ Explanation ShapExplainer::explain(const Table& rows, Context& context) const {
   return explanation;
 }
 
-Explanation explain_row_values(const Trained& trained, const Dataset& data, const RowValueOptions& options,
-                               Context& context) {
+void add_shap_batch(Explanation& summary, Explanation batch) {
+  if (summary.rows == 0) {
+    summary = std::move(batch);
+    return;
+  }
+  summary.rows += batch.rows;
+  const double share = static_cast<double>(batch.rows) / static_cast<double>(summary.rows);
+  for (std::size_t v = 0; v < summary.views.size(); ++v) {
+    std::vector<double>& means = summary.views[v].importance.values;
+    for (std::size_t j = 0; j < means.size(); ++j) means[j] += share * (batch.views[v].importance.values[j] - means[j]);
+  }
+}
+
+Plan settled_plan(const Trained& trained) {
+  const auto* pipeline = dynamic_cast<const Pipeline*>(trained.model.get());
+  return {trained.plan.learner, trained.plan.settings, pipeline != nullptr ? pipeline->recipe() : nullptr};
+}
+
+Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options, Context& context) {
   validate(options);
-  const Dataset inner = inner_data(*trained.model, data, context);
-  std::optional<ForestOptions> forest = bagged_options(trained.plan, inner);
-  if (!forest) return explain_row_values(make_learner(trained.plan.learner, trained.plan.settings), inner, options, context);
-  forest->oob_score = true;
-  return of_row_values(fit_forest(inner, *forest, context).oob_predictions, data);
+  if (!bagged_options(plan, data)) return explain_row_values(make_learner(plan), data, options, context);
+  Plan scoring = plan;
+  scoring.settings["oob_score"] = true;
+  return of_row_values(train(data, scoring, context).details.at("oob_predictions"), data);
 }
 
 Explanation explain_row_values(const Learner& learner, const Dataset& data, const RowValueOptions& options,

@@ -26,9 +26,11 @@ struct Explanation {
   std::vector<ExplanationView> views = {};
   std::optional<RowValues> row_values = {};
   Link link = Link::identity;  // from the sums of SHAP values to predictions
-  std::size_t first_row = 0;   // the place, in the user's table, of the first row explained
+  Rows row_numbers = {};       // where the rows explained were picked from a larger table
   std::vector<std::string> leaks = {};
   std::vector<std::string> notes = {};
+
+  std::size_t row_number(std::size_t row) const { return row < row_numbers.size() ? row_numbers[row] : row; }
 };
 
 // Whether the impurity and SHAP methods fit.
@@ -64,8 +66,14 @@ class ShapExplainer {
   TreeShap trees_;
 };
 
-// Fits the model's learner again on bags of `data`. A recipe stays as it is.
-Explanation explain_row_values(const Trained& trained, const Dataset& data, const RowValueOptions& options,
+// Adds a batch's SHAP importance to that of the batches before it. Values are kept of the first batch only.
+void add_shap_batch(Explanation& summary, Explanation batch);
+
+// The model's plan, with the features that it found in place of a search for them.
+Plan settled_plan(const Trained& trained);
+
+// Follows the plan on bags of `data`.
+Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options,
                                Context& context);
 Explanation explain_row_values(const Learner& learner, const Dataset& data, const RowValueOptions& options,
                                Context& context);

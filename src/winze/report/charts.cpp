@@ -62,14 +62,16 @@ Html stretched(const Html& paths) {
   return markup(R"(<svg viewBox="0 0 100 100" preserveAspectRatio="none">{}</svg>)", paths);
 }
 
-Html bar_picture(const Bar& bar, const Scale& scale) {
+Html bar_picture(const Bar& bar, const Scale& scale, BarLayout layout) {
   const Colour colour = bar.colour.value_or(bar.end < bar.start ? Colour::fall : Colour::rise);
   const double from = scale.place(std::min(bar.start, bar.end));
   const double to = scale.place(std::max(bar.start, bar.end));
   Html picture = markup(R"(<rect class="c{}" x="{}%" width="{}%" y="2" height="14" rx="2"/>)",
                         static_cast<double>(colour), from, std::max(to - from, 0.3));
-  if (scale.low < 0 && bar.start == 0) {
-    picture += markup(R"(<line class="zero" x1="{}%" x2="{}%" y1="-3" y2="21"/>)", scale.place(0), scale.place(0));
+  const double start = scale.place(bar.start);
+  if (layout == BarLayout::waterfall || scale.low < 0) {
+    picture += markup(R"(<line class="zero" x1="{}%" x2="{}%" y1="{}" y2="{}"/>)", start, start,
+                      layout == BarLayout::waterfall ? -12.0 : -6.0, layout == BarLayout::waterfall ? 16.0 : 24.0);
   }
   if (std::isfinite(bar.low) && std::isfinite(bar.high)) {
     const double low = scale.place(bar.low);
@@ -82,7 +84,7 @@ Html bar_picture(const Bar& bar, const Scale& scale) {
   return markup(R"(<svg height="18" aria-hidden="true">{}</svg>)", picture);
 }
 
-std::vector<Tick> density_ticks(const Density& density, const Scale& scale) {
+std::vector<Tick> density_ticks(const BinnedDensity& density, const Scale& scale) {
   switch (density.type) {
     case ColumnType::category:
       return {{0, "commonest"}, {1, "others"}};
@@ -98,14 +100,14 @@ std::vector<Tick> density_ticks(const Density& density, const Scale& scale) {
 
 }  // namespace
 
-Html bar_chart(std::span<const Bar> bars) {
+Html bar_chart(std::span<const Bar> bars, BarLayout layout) {
   Scale scale;
   for (const Bar& bar : bars) {
     for (const double value : {bar.start, bar.end, bar.low, bar.high}) scale.include(value);
   }
   Html rows;
   for (const Bar& bar : bars) {
-    rows += markup("\n<div class=\"label\">{}</div>{}<div class=\"amount\">{}</div>", bar.label, bar_picture(bar, scale),
+    rows += markup("\n<div class=\"label\">{}</div>{}<div class=\"amount\">{}</div>", bar.label, bar_picture(bar, scale, layout),
                    bar.amount);
   }
   return rows.empty() ? rows : markup(R"(<div class="bars">{}</div>)", rows);
@@ -134,7 +136,7 @@ Html legend(std::span<const std::string> names) {
   return entries.empty() ? entries : markup(R"(<div class="legend">{}</div>)", entries);
 }
 
-Html density_chart(const Density& density, std::string_view description) {
+Html density_chart(const BinnedDensity& density, std::string_view description) {
   const Matrix& shares = density.shares;
   Scale heights{0, 0};
   for (const double share : shares.values) heights.include(share);
@@ -170,10 +172,13 @@ Html line_chart(const LineChart& chart) {
   Html paths;
   for (std::size_t line = chart.lines.size(); line-- > 0;) {
     Html points;
+    double last_x = missing;
     for (std::size_t i = 0; i < chart.x.size(); ++i) {
       if (!std::isfinite(scaled(chart.x[i])) || !std::isfinite(chart.lines[line][i])) continue;
-      points += markup("{}{} {}", points.empty() ? "M" : "L", across.place(scaled(chart.x[i])),
-                       100 - up.place(chart.lines[line][i]));
+      const double x = across.place(scaled(chart.x[i]));
+      if (std::abs(x - last_x) < 0.1) continue;  // closer than a pixel
+      points += markup("{}{} {}", points.empty() ? "M" : "L", x, 100 - up.place(chart.lines[line][i]));
+      last_x = x;
     }
     const bool is_faint = !chart.names.empty() && line >= chart.names.size();
     paths += markup(R"(<path class="c{}" opacity="{}" d="{}"/>)", static_cast<double>(is_faint ? grey : line),

@@ -21,15 +21,17 @@ struct Bar {
   std::optional<Colour> colour = {};  // by its direction, unless given
 };
 
-// The scale holds every bar's start, so bars that all start away from zero make a waterfall.
-Html bar_chart(std::span<const Bar> bars);
+// In a waterfall each bar starts where the one above it ended, and the scale need not hold zero.
+enum class BarLayout { from_zero, waterfall };
+
+Html bar_chart(std::span<const Bar> bars, BarLayout layout = BarLayout::from_zero);
 
 // The most important parts, with a line on how many more there are.
 Html importance_chart(const Importance& importance);
 
 Html legend(std::span<const std::string> names);
 
-Html density_chart(const Density& density, std::string_view description);
+Html density_chart(const BinnedDensity& density, std::string_view description);
 
 struct LineChart {
   std::string x_title;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "winze/base/random.h"
 #include "winze/base/sort.h"
 #include "winze/explain/importance.h"
 
@@ -11,38 +12,48 @@ namespace {
 constexpr std::size_t most_groups = 5;
 constexpr std::size_t fewest_rows = 10;
 
-// `bin_of` gives -1 for a value that is in no bin.
-Matrix shares_in_bins(std::span<const double> values, const TargetGroups& groups, std::size_t bins,
-                      FunctionRef<std::ptrdiff_t(double)> bin_of) {
+// Gives -1 for a value that is in no bin.
+using BinOf = FunctionRef<std::ptrdiff_t(double)>;
+
+// Of all the rows, or of half 0 or half 1 of them.
+Matrix shares_in_bins(std::span<const double> values, const TargetGroups& groups, std::size_t bins, BinOf bin_of,
+                      std::optional<std::uint64_t> half = {}) {
   Matrix shares(groups.names.size(), bins);
   std::vector<double> totals(groups.names.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
     const int group = groups.of_row[row];
-    if (group < 0) continue;
+    if (group < 0 || (half && scramble(row) % 2 != *half)) continue;
     totals[group] += groups.weights[row];
     if (const std::ptrdiff_t bin = bin_of(values[row]); bin >= 0) shares(group, bin) += groups.weights[row];
   }
   for (std::size_t group = 0; group < shares.rows; ++group) {
-    for (double& share : shares.row(group)) share /= totals[group];
+    for (double& share : shares.row(group)) share = share > 0 ? share / totals[group] : 0;
   }
   return shares;
 }
 
-// The error of guessing the group from the bin, with all groups equally likely, over the error of a blind guess.
-double overlap_of(const Matrix& shares) {
-  if (shares.rows < 2) return 1;
+// The error of guessing the group from the bin, with all groups equally likely, over the error of a blind guess. Each
+// half of the rows makes the guesses for the other, or chance differences would count as separation.
+double overlap_of(std::span<const double> values, const TargetGroups& groups, std::size_t bins, BinOf bin_of) {
+  const std::size_t count = groups.names.size();
+  if (count < 2) return 1;
+  const Matrix halves[] = {shares_in_bins(values, groups, bins, bin_of, 0), shares_in_bins(values, groups, bins, bin_of, 1)};
   double right = 0;
-  for (std::size_t bin = 0; bin < shares.columns; ++bin) {
-    double best = 0;
-    for (std::size_t group = 0; group < shares.rows; ++group) best = std::max(best, shares(group, bin));
-    right += best;
+  for (const int half : {0, 1}) {
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      std::size_t guess = 0;
+      for (std::size_t group = 1; group < count; ++group) {
+        if (halves[half](group, bin) > halves[half](guess, bin)) guess = group;
+      }
+      right += halves[1 - half](guess, bin) / 2;
+    }
   }
-  return std::clamp(1 - (right - 1) / static_cast<double>(shares.rows - 1), 0.0, 1.0);
+  return std::clamp(1 - (right - 1) / static_cast<double>(count - 1), 0.0, 1.0);
 }
 
 std::size_t bins_for(std::size_t rows) { return std::clamp<std::size_t>(std::sqrt(rows) * 0.75, 4, 40); }
 
-void fill_levels(std::span<const double> values, std::size_t levels, const TargetGroups& groups, Density& density) {
+void fill_levels(std::span<const double> values, std::size_t levels, const TargetGroups& groups, BinnedDensity& density) {
   std::vector<double> counts(levels);
   for (const double value : values) {
     if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];
@@ -53,10 +64,10 @@ void fill_levels(std::span<const double> values, std::size_t levels, const Targe
   for (std::size_t bin = 0; bin < bins; ++bin) bin_of[order[bin]] = bin;
   const auto place = [&](double value) { return std::isnan(value) ? bins : bin_of[static_cast<std::size_t>(value)]; };
   density.shares = shares_in_bins(values, groups, bins + 1, place);
-  density.overlap = overlap_of(density.shares);
+  density.overlap = overlap_of(values, groups, bins + 1, place);
 }
 
-void fill_numbers(std::span<const double> values, const TargetGroups& groups, Density& density) {
+void fill_numbers(std::span<const double> values, const TargetGroups& groups, BinnedDensity& density) {
   const std::vector<double> sorted = sorted_values(values);
   if (sorted.empty()) return;
   const auto quantile = [&](double share) {
@@ -70,7 +81,7 @@ void fill_numbers(std::span<const double> values, const TargetGroups& groups, De
   const auto rank = [&](double value) -> std::ptrdiff_t {
     return std::isnan(value) ? bins : std::lower_bound(cuts.begin(), cuts.end(), value) - cuts.begin();
   };
-  density.overlap = overlap_of(shares_in_bins(values, groups, bins + 1, rank));
+  density.overlap = overlap_of(values, groups, bins + 1, rank);
 
   double low = quantile(0.005);
   double high = quantile(0.995);
@@ -128,10 +139,10 @@ TargetGroups group_by_target(const Dataset& data) {
   return groups;
 }
 
-Density density_of(const Column& column, const TargetGroups& groups) {
+BinnedDensity density_of(const Column& column, const TargetGroups& groups) {
   std::vector<double> values(column.size());
   column.read(0, values);
-  Density density{column.type()};
+  BinnedDensity density{column.type()};
   if (column.is_category()) {
     fill_levels(values, column.spec().levels.size(), groups, density);
   } else {

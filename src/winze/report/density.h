@@ -16,7 +16,7 @@ struct TargetGroups {
 TargetGroups group_by_target(const Dataset& data);
 
 // How one column is spread in each group. It holds counts and round numbers, and no row's value.
-struct Density {
+struct BinnedDensity {
   ColumnType type = ColumnType::number;
   Matrix shares;  // of each group's rows, in each bin
   // The ends of the bins, which leave out far values; as powers of ten if `logarithmic`. A category has a bin for each
@@ -27,7 +27,7 @@ struct Density {
   double overlap = 1;  // from 1, where the groups are spread alike, to 0, where the column tells them apart
 };
 
-Density density_of(const Column& column, const TargetGroups& groups);
+BinnedDensity density_of(const Column& column, const TargetGroups& groups);
 
 // The smallest of 1, 2 and 5 times a power of ten that is at least `size`.
 double round_step(double size);

@@ -45,7 +45,7 @@ Html evidence_part(const Recipe& recipe) {
                               evidence.low <= 0 ? " The interval holds zero, so the gain may be chance." : ""));
 }
 
-Html panel(const std::string& name, const Density& density, bool is_formula) {
+Html panel(const std::string& name, const BinnedDensity& density, bool is_formula) {
   const std::string overlap = fmt::format("{:.0f}% overlap", 100 * density.overlap);
   return markup(R"(<figure class="{}"><figcaption>{}<small>{}{}</small></figcaption>{}</figure>)",
                 is_formula ? "result" : "parent", name_of(name), overlap, density.logarithmic ? ", log scale" : "",
@@ -55,7 +55,7 @@ Html panel(const std::string& name, const Density& density, bool is_formula) {
 Html why_it_works(const Recipe& recipe, const Feature& feature, const Table& needed, const TargetGroups& groups) {
   const std::vector<std::size_t> parents = columns_of(feature.formula);
   const auto parent = [&](std::size_t i) { return needed[needed.index_of(recipe.schema[parents[i]].name)]; };
-  std::vector<Density> densities;
+  std::vector<BinnedDensity> densities;
   std::vector<double> separations;
   std::vector<Column> columns;
   std::vector<Formula> renumbered(recipe.schema.size());
@@ -75,7 +75,7 @@ Html why_it_works(const Recipe& recipe, const Feature& feature, const Table& nee
 
   const std::string label = to_label(feature.formula, recipe.schema);
   const Column values({label}, evaluate(substitute(unguarded(feature.formula), renumbered), Table(columns)));
-  const Density result = density_of(values, groups);
+  const BinnedDensity result = density_of(values, groups);
   const char* who = recipe.target.is_classification() ? "The classes" : "Low, middle and high targets";
   const std::string story =
       result.overlap < least_overlap - 0.02
@@ -120,9 +120,9 @@ Html dependency_table(const Recipe& recipe) {
 
 }  // namespace
 
-Html leak_warnings(const Recipe& recipe) {
+Html leak_warnings(std::span<const std::string> leaks) {
   Html warnings;
-  for (const std::string& leak : recipe.leaks) warnings += warning(markup("<b>Possible leak:</b> {}", leak));
+  for (const std::string& leak : leaks) warnings += warning(markup("<b>Possible leak:</b> {}", leak));
   return warnings;
 }
 
@@ -144,7 +144,7 @@ std::string discover_page(const Recipe& recipe, const Dataset* data, Context& co
   return page(fmt::format("Feature discovery on {} and {}; {} scored", counted(recipe.rows, "row"),
                           counted(recipe.schema.size(), "column"), counted(recipe.candidates, "candidate")),
               finding(recipe),
-              leak_warnings(recipe) + evidence_part(recipe) +
+              leak_warnings(recipe.leaks) + evidence_part(recipe) +
                   section("Features", recipe.features.size() > 1 ? feature_chart(recipe) : Html()) +
                   section(why, data != nullptr ? pictures(recipe, *data, context) : Html()) +
                   section("Dependencies between columns", dependency_table(recipe)) + section("Notes", notes));

@@ -10,7 +10,7 @@ namespace winze {
 std::string discover_page(const Recipe& recipe, const Dataset* data, Context& context);
 
 // For any page on a model that holds a recipe.
-Html leak_warnings(const Recipe& recipe);
+Html leak_warnings(std::span<const std::string> leaks);
 Html feature_chart(const Recipe& recipe);
 
 }  // namespace winze

@@ -57,6 +57,7 @@ background:var(--paper);min-width:5em}
 .winze .panels small{display:block}
 .winze .panels .result{box-shadow:inset 0 0 0 2px var(--c0)}
 .winze .panels.many .result{grid-column:1/-1}
+.winze .pair{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(300px,100%),1fr));gap:18px}
 .winze .legend{display:flex;flex-wrap:wrap;gap:2px 18px;font-size:14px;margin:8px 0}
 .winze .legend i{display:inline-block;width:11px;height:11px;border-radius:3px;margin-right:6px;background:currentColor}
 .winze .tree,.winze .tree ul{list-style:none;margin:0;padding:0}

@@ -9,37 +9,7 @@
 namespace winze {
 namespace {
 
-// A split, turned so that missing values fail its test.
-struct Fork {
-  std::string test;
-  std::int32_t passed;
-  std::int32_t failed;
-};
-
-Fork fork_at(const TreeEnsemble& model, const Tree& tree, const Node& node, std::span<const std::string> labels) {
-  const bool left = !node.missing_left;
-  const ColumnSpec& column = model.schema()[node.column];
-  return {condition_text(branch_condition(tree, node, column, left), column, labels[node.column]),
-          left ? node.left : node.right, left ? node.right : node.left};
-}
-
 std::string rows_text(double cover) { return rounded_text(cover) + (cover == 1 ? " row" : " rows"); }
-
-// A lone tree's prediction; in an ensemble, the most that the node adds to a score.
-std::string outcome_text(const TreeEnsemble& model, const Tree& tree, std::size_t node) {
-  const TargetSpec& target = model.target();
-  const std::size_t top = predicted_class(tree.values_at(node));
-  const std::size_t score = tree.first_score + top;
-  const double value = tree.values_at(node)[top];
-  const std::string rows = rows_text(tree.nodes[node].cover);
-  const bool alone = model.kind() == EnsembleKind::tree;
-  if (!target.is_classification()) {
-    return fmt::format("{}{}  ({})", alone ? "" : "add ", rounded_text(value + (alone ? model.base()[0] : 0)), rows);
-  }
-  const std::string label = printable(target.classes.at(model.link() == Link::logistic ? 1 : score));
-  return alone ? fmt::format("{}  ({} of {})", label, percent(value), rows)
-               : fmt::format("add {} to {}  ({})", rounded_text(value), label, rows);
-}
 
 // Calls `visit(node, depth, is_else, is_end)` in reading order. A loop, since a tree may be very deep.
 template <class Visit>
@@ -84,6 +54,28 @@ std::string dot_graph(const std::string& body) { return "digraph model {\n  node
 
 }  // namespace
 
+Fork fork_at(const TreeEnsemble& model, const Tree& tree, const Node& node, std::span<const std::string> labels) {
+  const bool left = !node.missing_left;
+  const ColumnSpec& column = model.schema()[node.column];
+  return {condition_text(branch_condition(tree, node, column, left), column, labels[node.column]),
+          left ? node.left : node.right, left ? node.right : node.left};
+}
+
+std::string node_text(const TreeEnsemble& model, const Tree& tree, std::size_t node) {
+  const TargetSpec& target = model.target();
+  const std::size_t top = predicted_class(tree.values_at(node));
+  const std::size_t score = tree.first_score + top;
+  const double value = tree.values_at(node)[top];
+  const std::string rows = rows_text(tree.nodes[node].cover);
+  const bool alone = model.kind() == EnsembleKind::tree;
+  if (!target.is_classification()) {
+    return fmt::format("{}{}  ({})", alone ? "" : "add ", rounded_text(value + (alone ? model.base()[0] : 0)), rows);
+  }
+  const std::string label = printable(target.classes.at(model.link() == Link::logistic ? 1 : score));
+  return alone ? fmt::format("{}  ({} of {})", label, percent(value), rows)
+               : fmt::format("add {} to {}  ({})", rounded_text(value), label, rows);
+}
+
 std::string tree_text(const TreeEnsemble& model, std::size_t tree, std::span<const std::string> labels,
                       std::optional<int> max_depth) {
   const Tree& shown = model.trees().at(tree);
@@ -91,7 +83,7 @@ std::string tree_text(const TreeEnsemble& model, std::size_t tree, std::span<con
   walk(shown, max_depth, [&](std::size_t node, int depth, bool is_else, bool is_end) {
     if (is_else) text += indent(depth - 1) + "else:\n";
     text += indent(depth);
-    text += is_end ? outcome_text(model, shown, node) + (shown.nodes[node].is_leaf() ? "\n" : " ...\n")
+    text += is_end ? node_text(model, shown, node) + (shown.nodes[node].is_leaf() ? "\n" : " ...\n")
                    : fmt::format("if {}:\n", fork_at(model, shown, shown.nodes[node], labels).test);
   });
   return text;
@@ -103,7 +95,7 @@ std::string tree_graphviz(const TreeEnsemble& model, std::size_t tree, std::span
   std::string body;
   walk(shown, max_depth, [&](std::size_t node, int /*depth*/, bool /*is_else*/, bool is_end) {
     if (is_end) {
-      body += dot_node(node, outcome_text(model, shown, node), true);
+      body += dot_node(node, node_text(model, shown, node), true);
     } else {
       const Fork fork = fork_at(model, shown, shown.nodes[node], labels);
       body += dot_node(node, fork.test, false) + dot_edges(node, fork.passed, fork.failed);
