@@ -165,6 +165,18 @@ std::int32_t rank_keys(const std::int32_t* keys, std::size_t count, std::int32_t
   return distinct;
 }
 
+// For a few rows: one more than the number of smaller keys.
+void count_smaller(const std::int32_t* keys, std::size_t count, std::int32_t* HWY_RESTRICT ranks) {
+  const Keys d;
+  for_keys(count, [&](std::size_t i) HWY_ATTR {
+    const auto own = hn::LoadU(d, keys + i);
+    auto rank = Set(d, 1);
+    HWY_UNROLL(4)
+    for (std::size_t j = 0; j < count; ++j) rank = Add(rank, hn::ShiftRight<31>(Sub(Set(d, keys[j]), own)));
+    hn::StoreU(Sub(Set(d, 2), rank), d, ranks + i);
+  });
+}
+
 // Sets left[s] to the sum of the amounts in slots 0 to s. A slot has `ways` cells, which rows take in turn, so that
 // a run of rows in one slot need not wait for each other.
 template <std::size_t ways>
@@ -285,7 +297,9 @@ Cut cut_many(const NodeRows& node, std::int32_t* keys, bool missing_left, std::i
     stretch = std::max<std::int32_t>(1, (std::int64_t{most_slots} << 15) / known);
     known = ((high - low) * stretch >> 15) + 1;
   } else if (static_cast<std::size_t>(known) > 2 * count + 64) {
-    known = rank_keys(keys, count, low, high, cell_of + count, scratch);
+    const bool counting_is_faster = count * count < hn::Lanes(d) * (6 * count + known / 24);
+    if (counting_is_faster) count_smaller(keys, count, cell_of + count);
+    known = counting_is_faster ? static_cast<std::int32_t>(count) : rank_keys(keys, count, low, high, cell_of + count, scratch);
     source = cell_of + count;
     origin = 1;
   }

@@ -99,10 +99,7 @@ HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const
     gradient = Add(gradient, hn::BitCast(d, hn::Or(high << count_bits, low >> other_bits)) >> spare_bits);
     hessian = Add(hessian, hn::BitCast(d, And(low, hessian_mask)));
   };
-  if (missing_left) {
-    take(0);
-    if (hn::AllTrue(d, hn::Eq(hn::Or(rows, hessian), hn::Zero(d)))) return;
-  }
+  if (missing_left) take(0);
   auto cut = hn::Zero(d);
   for (std::size_t bin = 1; bin < bins; ++bin) {
     take(bin);
@@ -125,7 +122,7 @@ HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const
   }
 }
 
-void scan_panel(const Cell* panel, std::size_t columns, std::size_t bins, Cell total, const CutRules rules,
+void scan_panel(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules rules,
                 PanelCuts& cuts) {
   const Reals f;
   for (std::size_t first = 0; first < columns; first += hn::Lanes(f)) {
@@ -133,10 +130,10 @@ void scan_panel(const Cell* panel, std::size_t columns, std::size_t bins, Cell t
     auto best_bin = hn::Zero(Wholes());
     if (rules.may_overflow) {
       scan_bins<false, true>(panel + first, bins, total, rules, best, best_bin);
-      scan_bins<true, true>(panel + first, bins, total, rules, best, best_bin);
+      if (any_missing) scan_bins<true, true>(panel + first, bins, total, rules, best, best_bin);
     } else {
       scan_bins<false, false>(panel + first, bins, total, rules, best, best_bin);
-      scan_bins<true, false>(panel + first, bins, total, rules, best, best_bin);
+      if (any_missing) scan_bins<true, false>(panel + first, bins, total, rules, best, best_bin);
     }
     hn::StoreU(best, f, cuts.merit.data() + first);
     hn::StoreU(best_bin, Wholes(), cuts.last_left.data() + first);
@@ -194,9 +191,9 @@ void subtract_cells(Cell* from, const Cell* part, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(combine_cells)(from, part, count, true);
 }
 
-PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, Cell total, const CutRules& rules) {
+PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules& rules) {
   PanelCuts cuts{};
-  HWY_DYNAMIC_DISPATCH(scan_panel)(panel, columns, bins, total, rules, cuts);
+  HWY_DYNAMIC_DISPATCH(scan_panel)(panel, columns, bins, any_missing, total, rules, cuts);
   return cuts;
 }
 

@@ -66,7 +66,7 @@ struct PanelCuts {
   std::array<std::int32_t, panel_width> last_left;  // negated if bin 0, of missing values, goes left too
 };
 
-// `total` is the sum of any one column's cells.
-PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, Cell total, const CutRules& rules);
+// `total` is the sum of any one column's cells. Bin 0 is tried on the left only with `any_missing`.
+PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules& rules);
 
 }  // namespace winze

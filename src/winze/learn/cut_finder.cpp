@@ -6,7 +6,6 @@ namespace winze {
 
 void CutFinder::try_columns(const NodeView& node, std::span<const std::uint32_t> columns, const Context& context) {
   const std::size_t count = node.rows.size();
-  trials_.clear();
   if (keys_.size() < count + few_rows) keys_.resize(count + few_rows);
   is_exact_ = problem_->max_bins == 0 || node.sums.rows <= problem_->max_bins;
   has_few_rows_ = is_exact_ && count <= few_rows;
@@ -99,7 +98,9 @@ void CutFinder::try_keys(const NodeView& node, std::uint32_t column, std::uint32
 // Adds a trial whose cut is found later, and says where its keys go.
 inline std::int64_t* CutFinder::next_ordering(const NodeView& node, std::uint32_t column, std::uint32_t variant) {
   if (waiting_ == few_orderings) cut_waiting(node);
-  trials_.push_back({column, variant, {}});
+  Trial& trial = trials_.emplace_back();
+  trial.column = column;
+  trial.variant = variant;
   return &few_keys_[waiting_++];
 }
 

@@ -25,10 +25,13 @@ class CutFinder {
  public:
   explicit CutFinder(const TreeProblem& problem) : problem_(&problem) {}
 
-  // Replaces the trials.
+  // Adds to the trials.
   void try_columns(const NodeView& node, std::span<const std::uint32_t> columns, const Context& context);
   std::vector<Trial>& trials() { return trials_; }
   const std::vector<Trial>& trials() const { return trials_; }
+
+  // Whether the last node's every threshold was tried.
+  bool was_exact() const { return is_exact_; }
 
   Split split_for(const NodeView& node, const Trial& trial);
 

@@ -37,7 +37,7 @@ struct Member {
 };
 
 Member grow_member(const TreeProblem& problem, const ForestOptions& options, std::size_t index, bool wants_unseen,
-                   Context& context) {
+ ImpuritySplitter& splitter, Grower& grower, Context& context) {
   const Dataset& data = problem.data;
   const std::vector<std::uint32_t> counts = bag_counts(data, options, index);
   Rows rows = problem.rows_where([&](Row row) { return counts[row] > 0; });
@@ -46,11 +46,9 @@ Member grow_member(const TreeProblem& problem, const ForestOptions& options, std
   for (Row row = 0; wants_unseen && row < data.rows(); ++row) {
     if (counts[row] == 0) carried.push_back(row);
   }
-  ImpuritySplitter splitter(problem, options.n_estimators < context.threads(), context);
   splitter.weigh(rows, [&](Row row) { return problem.copy_weight(row) * counts[row]; });
   splitter.draw_columns(options.draw_features == ColumnDraw::tree ? tree_columns(data, options, index) : all_rows(data.table.width()),
                         columns_drawn(data, options), Random{options.seed, "split columns", index});
-  Grower grower(problem.bins, options.max_depth, options.max_leaf_nodes);
   Member member{grower.grow(splitter, rows, carried, context), {}};
   member.unseen.reserve(carried.size());
   for (const Leaf& leaf : grower.leaves()) {
@@ -87,10 +85,15 @@ ForestFit fit_bagged(const Dataset& data, const ForestOptions& options, Ensemble
 
   const TreeProblem problem(data, options, forest_bins, context);
   std::vector<Member> members(options.n_estimators);
-  std::atomic<int> grown = 0;
-  context.for_each(members.size(), [&](std::size_t index) {
-    members[index] = grow_member(problem, options, index, wants_unseen, context);
-    context.progress("growing trees", static_cast<double>(++grown) / options.n_estimators);
+  std::atomic<std::size_t> next = 0;
+  const bool has_spare_threads = options.n_estimators < context.threads();
+  context.for_each(std::min(options.n_estimators, context.threads()), [&](std::size_t /*worker*/) {
+    ImpuritySplitter splitter(problem, has_spare_threads, context);
+    Grower grower(problem.bins, options.max_depth, options.max_leaf_nodes, has_spare_threads);
+    for (std::size_t index = next++; index < members.size(); index = next++) {
+      context.progress("growing trees", static_cast<double>(index) / options.n_estimators);
+      members[index] = grow_member(problem, options, index, wants_unseen, splitter, grower, context);
+    }
   });
 
   const std::vector<double> votes = votes_of(data, members, options.voting);

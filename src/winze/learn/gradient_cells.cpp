@@ -114,16 +114,15 @@ void GradientCells::fill(const double* inputs, std::size_t score, Context& conte
   } while (rescale(std::accumulate(sums_.begin(), sums_.end(), Magnitudes{}, add)));
 }
 
-CutRules GradientCells::rules(std::size_t rows, int least_rows) const {
+CutRules GradientCells::rules(int least_rows) const {
   const Packing& now = packing();
   const double heaviest = (slope_ == Slope::probability ? 0.25 : 1) * heaviest_copy_ * now.hessian_scale + 1;
-  const double most_rows = std::min(total_rows_, static_cast<double>(rows * most_copies_));
   return {now.layout,
           least_rows,
           units(heaviest * (least_rows - 1) + 1),
           std::max(1, units(least_hessian_ * now.hessian_scale)),
           static_cast<float>(std::min(l2_ * now.hessian_scale, 1e15)),
-          most_rows >= (1 << now.layout.count_bits)};
+          may_overflow(rows())};
 }
 
 }  // namespace winze

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "winze/base/context.h"
@@ -24,8 +25,11 @@ class GradientCells {
   const Cell* cells() const { return cells_.data(); }
   const Packing& packing() const { return packings_[score_]; }
 
-  // For the sides of a cut through a node of `rows` rows, each to have at least `least_rows` of them.
-  CutRules rules(std::size_t rows, int least_rows) const;
+  CutRules rules(int least_rows) const;
+  bool may_overflow(std::size_t rows) const {
+    return std::min(total_rows_, static_cast<double>(rows * most_copies_)) >= (1 << packing().layout.count_bits);
+  }
+  std::size_t rows() const { return y_.size(); }
   std::size_t most_copies() const { return most_copies_; }
   double total_rows() const { return total_rows_; }
 

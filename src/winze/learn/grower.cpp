@@ -20,15 +20,19 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
     frontier_.push_back(std::move(bud));
     if (max_leaves_) std::push_heap(frontier_.begin(), frontier_.end(), later);
   };
-  Tree tree{.width = splitter.width()};
+  Tree& tree = tree_;
+  tree.width = splitter.width();
+  tree.nodes.clear();
+  tree.values.clear();
+  cut_bins_.clear();
   const auto add_nodes = [&](std::size_t count) {
     tree.nodes.resize(tree.nodes.size() + count);
     tree.values.resize(tree.nodes.size() * tree.width);
   };
   frontier_.clear();
   leaves_.clear();
+  tree.level_sets.clear();
   spare_.resize(std::max({spare_.size(), rows.size(), carried.size()}));
-  if (max_leaves_) tree.nodes.reserve(2 * std::min<std::size_t>(*max_leaves_, rows.size()));
 
   add_nodes(1);
   Bud root{.rows = rows, .carried = carried};
@@ -43,8 +47,8 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
     if (max_leaves_) std::pop_heap(frontier_.begin(), frontier_.end(), later);
     const Bud parent = std::move(frontier_.back());
     frontier_.pop_back();
-    record(parent, tree);
-    auto [left, right] = divide(parent, tree.nodes[parent.node], context);
+    record(parent);
+    auto [left, right] = divide(parent, context);
     add_nodes(2);
     left.may_split = right.may_split = leaves < max_leaves && (!max_depth_ || left.depth < *max_depth_);
     splitter.examine_children(parent, left, right, tree);
@@ -52,12 +56,21 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
     settle(left);
   }
   for (const Bud& bud : frontier_) leaves_.push_back({bud.node, bud.rows, bud.carried});
-  tree.nodes.shrink_to_fit();
-  tree.values.shrink_to_fit();
-  return tree;
+  return finished();
 }
 
-void Grower::record(const Bud& bud, Tree& tree) const {
+// Thresholds are looked up last and all together, since each is likely to miss the cache.
+Tree Grower::finished() {
+  for (Node& node : tree_.nodes) {
+    if (node.is_leaf() || node.level_set >= 0) continue;
+    const auto [last_left, first_right] = cut_bins_[node.left / 2];
+    node.threshold = bins_[node.column].binning().threshold(last_left, first_right);
+  }
+  return {tree_.nodes, tree_.values, std::move(tree_.level_sets), tree_.width};
+}
+
+void Grower::record(const Bud& bud) {
+  Tree& tree = tree_;
   const Split& split = bud.split;
   const Binning& binning = bins_[split.column].binning();
   Node& node = tree.nodes[bud.node];
@@ -66,17 +79,16 @@ void Grower::record(const Bud& bud, Tree& tree) const {
   node.right = node.left + 1;
   node.missing_left = split.missing_left;
   node.gain = split.gain;
-  if (!binning.is_category) {
-    node.threshold = binning.threshold(split.last_left, split.first_right);
-    return;
-  }
+  cut_bins_.emplace_back(split.last_left, split.first_right);
+  if (!binning.is_category) return;
   node.level_set = static_cast<std::int32_t>(tree.level_sets.size());
   std::vector<std::uint32_t>& levels = tree.level_sets.emplace_back();
   for (const std::uint16_t bin : split.left_bins) levels.push_back(binning.levels[bin - 1]);
   std::sort(levels.begin(), levels.end());
 }
 
-std::pair<Bud, Bud> Grower::divide(const Bud& parent, const Node& node, Context& context) {
+std::pair<Bud, Bud> Grower::divide(const Bud& parent, Context& context) {
+  const Node& node = tree_.nodes[parent.node];
   const Split& split = parent.split;
   const Binning& binning = bins_[split.column].binning();
   const auto mark_bins = [&](bool on) {
@@ -87,10 +99,10 @@ std::pair<Bud, Bud> Grower::divide(const Bud& parent, const Node& node, Context&
   };
   // A carried row may lie in the gap between the two sides, where the threshold decides.
   const bool in_gap = !binning.is_category && !parent.carried.empty() && split.first_right > split.last_left + 1;
-  const auto last_left = static_cast<std::int32_t>(in_gap ? binning.last_bin_within(node.threshold) : split.last_left);
+  const auto last_left = static_cast<std::int32_t>(in_gap ? binning.last_bin_within(binning.threshold(split.last_left, split.first_right)) : split.last_left);
   mark_bins(true);
   const std::size_t rows = partition(parent.rows, split, last_left, context);
-  const std::size_t carried = partition(parent.carried, split, last_left, context);
+  const std::size_t carried = parent.carried.empty() ? 0 : partition(parent.carried, split, last_left, context);
   mark_bins(false);
   return {{node.left, parent.depth + 1, parent.rows.first(rows), parent.carried.first(carried)},
           {node.right, parent.depth + 1, parent.rows.subspan(rows), parent.carried.subspan(carried)}};
@@ -99,7 +111,7 @@ std::pair<Bud, Bud> Grower::divide(const Bud& parent, const Node& node, Context&
 // Puts the rows that go left first, and returns how many they are.
 std::size_t Grower::partition(std::span<Row> rows, const Split& split, std::int32_t last_left, Context& context) {
   constexpr std::size_t rows_worth_a_thread = 16'384;
-  const std::size_t parts = std::min<std::size_t>(context.threads(), rows.size() / rows_worth_a_thread);
+  const std::size_t parts = shares_work_ ? std::min<std::size_t>(context.threads(), rows.size() / rows_worth_a_thread) : 1;
   if (parts <= 1) {
     const std::size_t lefts = deal(rows, split, last_left, spare_.data());
     std::copy_n(spare_.begin(), rows.size() - lefts, rows.begin() + lefts);

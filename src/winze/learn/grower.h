@@ -26,6 +26,7 @@ struct Bud {
   std::span<Row> carried;  // only sent along, to find their leaves
   bool may_split = true;
   Split split = {};
+  std::vector<std::uint32_t> spent_columns = {};  // for the splitter: those that can cut nothing below this node
 };
 
 // The criterion of a learner: it fills in a new node's values and statistics and, if the node may split, finds how.
@@ -47,8 +48,9 @@ struct Leaf {
 // which keeps the rows at hand in the cache.
 class Grower {
  public:
-  Grower(const Bins& bins, std::optional<int> max_depth, std::optional<int> max_leaves)
-      : bins_(bins), max_depth_(max_depth), max_leaves_(max_leaves) {}
+  // `shares_work` lets the rows of a large node be divided on several threads.
+  Grower(const Bins& bins, std::optional<int> max_depth, std::optional<int> max_leaves, bool shares_work = true)
+      : bins_(bins), max_depth_(max_depth), max_leaves_(max_leaves), shares_work_(shares_work) {}
 
   // Reorders `rows` and `carried` so that those of each leaf lie together.
   Tree grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carried, Context& context);
@@ -60,15 +62,19 @@ class Grower {
   const std::vector<Leaf>& leaves() const { return leaves_; }
 
  private:
-  void record(const Bud& bud, Tree& tree) const;
-  std::pair<Bud, Bud> divide(const Bud& parent, const Node& node, Context& context);
+  void record(const Bud& bud);
+  Tree finished();
+  std::pair<Bud, Bud> divide(const Bud& parent, Context& context);
   std::size_t partition(std::span<Row> rows, const Split& split, std::int32_t last_left, Context& context);
   std::size_t deal(std::span<Row> rows, const Split& split, std::int32_t last_left, Row* right) const;
 
   const Bins& bins_;
   std::optional<int> max_depth_;
   std::optional<int> max_leaves_;
+  bool shares_work_;
   std::string_view stage_;
+  Tree tree_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> cut_bins_;  // on either side of each split, in the order made
   std::vector<Bud> frontier_;
   std::vector<Leaf> leaves_;
   Rows spare_;

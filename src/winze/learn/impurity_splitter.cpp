@@ -22,6 +22,7 @@ ImpuritySplitter::ImpuritySplitter(const TreeProblem& problem, bool shares_work,
       targets_(problem.data.rows()),
       columns_(all_rows(problem.bins.size())),
       columns_per_node_(columns_.size()),
+      is_spent_(columns_.size()),
       finders_(shares_work ? context.threads() : 1, CutFinder(problem)) {}
 
 void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)> copy_weight) {
@@ -75,9 +76,9 @@ void ImpuritySplitter::draw_columns(std::vector<std::uint32_t> columns, std::siz
   random_ = random;
 }
 
-void ImpuritySplitter::examine_children(const Bud& /*parent*/, Bud& left, Bud& right, Tree& tree) {
-  examine(left, tree);
-  examine(right, tree);
+void ImpuritySplitter::examine_children(const Bud& parent, Bud& left, Bud& right, Tree& tree) {
+  examine(left, parent.spent_columns, tree);
+  examine(right, parent.spent_columns, tree);
 }
 
 // This and the next gather the node's amounts and totals, set its values, and return its impurity.
@@ -134,7 +135,7 @@ double ImpuritySplitter::sum_classes(std::span<const Row> rows, std::span<double
   return impurity;
 }
 
-void ImpuritySplitter::examine(Bud& bud, Tree& tree) {
+void ImpuritySplitter::examine(Bud& bud, const std::vector<std::uint32_t>& spent_above, Tree& tree) {
   const GrowthOptions& options = problem_.options;
   const std::span<double> values(&tree.values[bud.node * tree.width], tree.width);
   const double impurity =
@@ -155,18 +156,42 @@ void ImpuritySplitter::examine(Bud& bud, Tree& tree) {
     for (std::size_t i = 0; i < bud.rows.size(); ++i) counts_[i].value = targets_[bud.rows[i]].copies;
   }
   const NodeView view{node_, bud.rows};
-  const Trial* best = nullptr;
-  for (std::size_t first = 0; first < columns_.size() && best == nullptr; first += columns_per_node_) {
-    const std::size_t count = std::min(columns_per_node_, columns_.size() - first);
-    for (std::size_t next = first; random_ && next < first + count; ++next) draw_next(columns_, next, *random_);
-    find_cuts(view, std::span(columns_).subspan(first, count));
-    best = best_trial(impurity);
-  }
+  bud.spent_columns = spent_above;
+  try_columns(view, bud);
+  const Trial* best = best_trial(impurity);
   if (best == nullptr) return;
   const double found = gain(best->cut, impurity);
   if (found / total_weight_ + std::numeric_limits<double>::epsilon() * impurity < options.min_impurity_decrease) return;
   bud.split = finders_.front().split_for(view, *best);
   bud.split.gain = found * weight_unit_;
+}
+
+void ImpuritySplitter::try_columns(const NodeView& view, Bud& bud) {
+  for (const std::uint32_t column : bud.spent_columns) is_spent_[column] = 1;
+  const std::size_t spent_above = bud.spent_columns.size();
+  std::vector<Trial>& trials = finders_.front().trials();
+  trials.clear();
+  for (std::size_t next = 0, wanted = columns_per_node_; wanted > 0 && next < columns_.size();) {
+    batch_.resize(wanted);
+    std::size_t count = 0;
+    for (; count < wanted && next < columns_.size(); ++next) {
+      batch_[count] = random_ ? draw_next(columns_, next, *random_) : columns_[next];
+      count += static_cast<std::size_t>(is_spent_[batch_[count]] == 0);
+    }
+    std::size_t trial = trials.size();
+    find_cuts(view, {batch_.data(), count});
+    for (const std::uint32_t column : std::span(batch_).first(count)) {
+      bool cuts = false;
+      for (; trial < trials.size() && trials[trial].column == column; ++trial) cuts |= !std::isinf(trials[trial].cut.merit);
+      wanted -= static_cast<std::size_t>(cuts);
+      // With a least leaf size, fewer rows may yet allow a cut that grouping or the order of levels hid here.
+      if (!cuts && (problem_.options.min_samples_leaf == 1 ||
+                    (finders_.front().was_exact() && !problem_.bins[column].binning().is_category))) {
+        bud.spent_columns.push_back(column);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < spent_above; ++i) is_spent_[bud.spent_columns[i]] = 0;
 }
 
 void ImpuritySplitter::find_cuts(const NodeView& view, std::span<const std::uint32_t> columns) {
@@ -182,6 +207,7 @@ void ImpuritySplitter::find_cuts(const NodeView& view, std::span<const std::uint
   std::vector<Trial>& all = finders_.front().trials();
   for (std::size_t part = 1; part < parts; ++part) {
     all.insert(all.end(), finders_[part].trials().begin(), finders_[part].trials().end());
+    finders_[part].trials().clear();
   }
 }
 

@@ -18,12 +18,12 @@ class ImpuritySplitter final : public Splitter {
   // A row's weight as the tree has it: rounded, so that sums of these are exact.
   double weight(Row row) const { return targets_[row].amount.weight * weight_unit_; }
 
-  // Each node then looks at `count` of these columns, drawn at random, and at more only while none can be cut.
-  // Until then it looks at all, and a tie goes to the first.
+  // Each node then looks at `count` of these columns, drawn at random from those that can cut it.
+  // Without this call it looks at all, and a tie goes to the first.
   void draw_columns(std::vector<std::uint32_t> columns, std::size_t count, Random random);
 
   std::size_t width() const override { return problem_.data.target.outputs(); }
-  void examine_root(Bud& root, Tree& tree) override { examine(root, tree); }
+  void examine_root(Bud& root, Tree& tree) override { examine(root, {}, tree); }
   void examine_children(const Bud& parent, Bud& left, Bud& right, Tree& tree) override;
 
  private:
@@ -33,9 +33,10 @@ class ImpuritySplitter final : public Splitter {
     double copies;
   };
 
-  void examine(Bud& bud, Tree& tree);
+  void examine(Bud& bud, const std::vector<std::uint32_t>& spent_above, Tree& tree);
   double sum_values(std::span<const Row> rows, std::span<double> values);
   double sum_classes(std::span<const Row> rows, std::span<double> values);
+  void try_columns(const NodeView& view, Bud& bud);
   void find_cuts(const NodeView& view, std::span<const std::uint32_t> columns);
   double gain(const Cut& cut, double impurity) const;
   const Trial* best_trial(double impurity) const;
@@ -50,6 +51,8 @@ class ImpuritySplitter final : public Splitter {
   std::vector<std::uint32_t> columns_;
   std::size_t columns_per_node_;
   std::optional<Random> random_;
+  std::vector<std::uint32_t> batch_;
+  std::vector<char> is_spent_;  // of each column, at the node being examined
 
   NodeRows node_{};  // the one being examined, and what it points to
   std::vector<Amount> amounts_;

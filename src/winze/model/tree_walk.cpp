@@ -12,6 +12,7 @@ constexpr std::uint32_t on_large_set = 4;
 constexpr int flag_bits = 3;
 constexpr std::uint32_t small_levels = 63;  // the next bit stands for all later levels
 constexpr std::uint64_t leaf_mark = 0xffff'ffff'0000'0000;
+constexpr int steps_between_looks = 3;  // at which walkers have reached a leaf
 constexpr std::size_t most_walkers = 1'024;
 
 }  // namespace
@@ -85,13 +86,14 @@ void TreeWalk::walk(std::span<Walker> walkers, const double* values, std::uint32
     return step.left + (numbers_only ? value > std::bit_cast<double>(step.operand) : goes_right(step, value));
   };
   for (std::size_t active = walkers.size(); active > 0;) {
+    for (int pass = 0; pass < steps_between_looks; ++pass) {
+      for (Walker& walker : walkers.first(active)) walker.step = advance(walker.step, values + walker.row * width);
+    }
     std::size_t kept = 0;
-    for (Walker walker : walkers.first(active)) {
-      const double* row = values + walker.row * width;
-      const std::uint32_t before = advance(walker.step, row);
-      ends[walker.number] = walker.step = advance(before, row);
+    for (const Walker walker : walkers.first(active)) {
+      ends[walker.number] = walker.step;
       walkers[kept] = walker;
-      kept += static_cast<std::size_t>(walker.step != before);
+      kept += static_cast<std::size_t>(steps[walker.step].left != walker.step);
     }
     active = kept;
   }
