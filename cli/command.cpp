@@ -60,6 +60,7 @@ void Call::check_outputs() const {
   for (const std::string& flag : command_.input_flags) {
     if (has(flag)) inputs.push_back(argument(flag));
   }
+  for (const std::string& input : inputs) require_distinct("-", input);
   std::vector<std::filesystem::path> outputs;
   for (const char* flag : {"output", "report"}) {
     if (!has(flag)) continue;

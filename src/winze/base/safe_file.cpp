@@ -150,11 +150,10 @@ void require_writable(const std::string& path) {
 }
 
 void require_distinct(const std::string& output, const std::string& input) {
-  if (is_written_directly(output)) return;
   std::error_code absent;
   const fs::path source = input == "-" ? "/dev/stdin" : input;
-  if (fs::equivalent(output, source, absent)) {
-    throw FileError(fmt::format("the output \"{}\" is also an input; choose another name", output));
+  if (fs::is_regular_file(source, absent) && fs::equivalent(output == "-" ? "/dev/stdout" : output, source, absent)) {
+    throw FileError(fmt::format("the output \"{}\" is also an input; choose another name", output == "-" ? input : output));
   }
   if (!fs::is_directory(source, absent) || fs::path(output).extension() != ".parquet") return;
   for (fs::path folder = fs::weakly_canonical(behind_links(output), absent); folder.has_relative_path();) {
