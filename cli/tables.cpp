@@ -154,7 +154,8 @@ class ScoredData {
   }
 
   void finish(bool any) {
-    require(any, "no row has a value of target \"{}\"{}", labels_.name, call_.has("weights") ? " and a weight above 0" : "");
+    require(any, "no row has a value of target \"{}\"{}", labels_.name,
+            call_.has("weights") ? " and a weight above 0" : "");
     call_.note(reader_.description());
     note_rows_without_target(call_, rows_without_target_, labels_.name);
   }
@@ -236,6 +237,8 @@ std::size_t write_columns(Call& call, const std::vector<std::string>& names) {
   return write_extended(call, {{}, {}, names}, [](const Table& /*batch*/) { return Table(); });
 }
 
-void write_table(Call& call, const Table& table, const std::string& path) { io::write_table(table, path, call.context()); }
+void write_table(Call& call, const Table& table, const std::string& path) {
+  io::write_table(table, path, call.context());
+}
 
 }  // namespace winze::cli

@@ -39,8 +39,9 @@ std::shared_ptr<arrow::Array> array_of(const Column& column) {
         return column.spec().levels[static_cast<std::size_t>(value)];
       });
     case ColumnType::date:
-      return from_values(arrow::TimestampBuilder(arrow::timestamp(arrow::TimeUnit::MICRO), arrow::default_memory_pool()),
-                         [](double value) { return static_cast<std::int64_t>(std::llround(value * 1e6)); });
+      return from_values(
+          arrow::TimestampBuilder(arrow::timestamp(arrow::TimeUnit::MICRO), arrow::default_memory_pool()),
+          [](double value) { return static_cast<std::int64_t>(std::llround(value * 1e6)); });
     case ColumnType::number:
       break;
   }
@@ -60,14 +61,16 @@ std::shared_ptr<arrow::Array> array_of(const Block& block, const CopiedColumn& c
   }
   switch (column.storage) {
     case Storage::integer:
-      return build(arrow::Int64Builder(), cells.size(), [&](std::size_t row) { return read_integer(unpadded(cells[row])); });
+      return build(arrow::Int64Builder(), cells.size(),
+                   [&](std::size_t row) { return read_integer(unpadded(cells[row])); });
     case Storage::number:
       return build(arrow::DoubleBuilder(), cells.size(), [&](std::size_t row) {
         const std::string_view cell = unpadded(cells[row]);
         return is_missing_word(cell) ? std::nullopt : read_number(cell, column.decimal);
       });
     case Storage::boolean:
-      return build(arrow::BooleanBuilder(), cells.size(), [&](std::size_t row) { return read_boolean(unpadded(cells[row])); });
+      return build(arrow::BooleanBuilder(), cells.size(),
+                   [&](std::size_t row) { return read_boolean(unpadded(cells[row])); });
     case Storage::text:
       break;
   }

@@ -15,8 +15,9 @@ using Array = std::shared_ptr<arrow::Array>;
 Array cast(const Array& array, const std::shared_ptr<arrow::DataType>& type, const std::string& name) {
   if (array->type()->Equals(*type)) return array;
   const auto result = arrow::compute::Cast(*array, type, arrow::compute::CastOptions::Unsafe());
-  require(!result.status().IsNotImplemented(), "column {} is of the type {}, which is no number, date or text; leave it out",
-          quoted(name), array->type()->ToString());
+  require(!result.status().IsNotImplemented(),
+          "column {} is of the type {}, which is no number, date or text; leave it out", quoted(name),
+          array->type()->ToString());
   return unwrap(result);
 }
 

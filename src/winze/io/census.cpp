@@ -21,12 +21,11 @@ bool MissingCodes::has(double value) const {
 }
 
 void Census::add(std::string_view cell, std::uint64_t place, bool short_year_first) {
+  if (const NumberForm form = number_form(cell); form != NumberForm::none) return add_number(cell, place, form);
   ++cells;
-  const NumberForm form = number_form(cell);
-  forms[static_cast<std::size_t>(form)].add(cell, place);
-  if (form == NumberForm::unmarked && is_zero_padded(cell)) zero_padded.add(cell, place);
-  if (form == NumberForm::none && read_boolean(cell)) ++booleans;
-  const auto date = form == NumberForm::none ? read_date(cell, short_year_first) : std::nullopt;
+  forms[static_cast<std::size_t>(NumberForm::none)].add(cell, place);
+  if (read_boolean(cell)) ++booleans;
+  const auto date = read_date(cell, short_year_first);
   if (!date) {
     not_date.add(cell, place);
     return;

@@ -14,6 +14,7 @@ class MissingCodes {
   explicit MissingCodes(std::vector<std::string> texts);
   bool has(std::string_view cell) const;
   bool has(double value) const;
+  bool empty() const { return texts_.empty(); }
   bool has_numbers() const { return !numbers_.empty(); }
 
  private:
@@ -48,6 +49,12 @@ struct Census {
   std::size_t cells = 0;
 
   void add(std::string_view cell, std::uint64_t place, bool short_year_first);
+  void add_number(std::string_view cell, std::uint64_t place, NumberForm form) {
+    ++cells;
+    forms[static_cast<std::size_t>(form)].add(cell, place);
+    not_date.add(cell, place);
+    if (form == NumberForm::unmarked && is_zero_padded(cell)) zero_padded.add(cell, place);
+  }
   const Tally& operator[](NumberForm form) const { return forms.at(static_cast<std::size_t>(form)); }
   std::size_t numbers() const { return cells - (*this)[NumberForm::none].count; }
 };

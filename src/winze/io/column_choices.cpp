@@ -51,8 +51,8 @@ ColumnType ColumnReader::infer_type(const Block& block, const Conventions& conve
   if (all_numbers) return ColumnType::number;
   if (census_.booleans == census_.cells) return ColumnType::boolean;
   require(10 * census_.dates < 9 * census_.cells,
-          "column {} holds dates, but has {}; name that with --missing, or the column with --categorical or --drop", name,
-          locate(census_.not_date, conventions));
+          "column {} holds dates, but has {}; name that with --missing, or the column with --categorical or --drop",
+          name, locate(census_.not_date, conventions));
   check_mixture(block, conventions);
   return ColumnType::category;
 }
@@ -110,8 +110,9 @@ char ColumnReader::settle_decimal(const Conventions& conventions) {
   const Tally& doubtful = census_[census_[NumberForm::comma_or_thousands] ? NumberForm::comma_or_thousands
                                                                           : NumberForm::point_or_thousands];
   if (mark == 0 || (decimal_ != 0 && decimal_ != mark)) {
-    fail(R"(in column {}, {} could have a decimal mark or a thousands mark; say which with --decimal "." or --decimal ",")",
-         name, locate(doubtful, conventions));
+    fail(
+        R"(in column {}, {} could have a decimal mark or a thousands mark; say which with --decimal "." or --decimal ",")",
+        name, locate(doubtful, conventions));
   }
   if (point || comma || doubtful) decimal_ = mark;
   return mark;
@@ -125,12 +126,14 @@ std::size_t ColumnReader::settle_date_order(const Conventions& conventions) {
   for (const std::string_view order : date_orders) {
     if (!census_.against_order.at(index_of(order))) possible.push_back(order);
   }
-  const auto is_possible = [&](std::string_view order) { return std::count(possible.begin(), possible.end(), order) > 0; };
+  const auto is_possible = [&](std::string_view order) {
+    return std::count(possible.begin(), possible.end(), order) > 0;
+  };
   const std::string name = quoted(request_.name);
   std::string_view order = conventions.date_order.empty() ? date_order_ : conventions.date_order;
   if (!order.empty()) {
-    require(is_possible(order), "column {} is read in the order {}, but has {}; --date-order sets the order", name, order,
-            locate(census_.against_order.at(index_of(order)), conventions));
+    require(is_possible(order), "column {} is read in the order {}, but has {}; --date-order sets the order", name,
+            order, locate(census_.against_order.at(index_of(order)), conventions));
   } else if (possible.empty()) {
     fail("column {} has both {} and {}; its dates need one order, or --categorical", name,
          locate(census_.against_order[0], conventions), locate(census_.against_order[1], conventions));

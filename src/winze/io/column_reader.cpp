@@ -36,7 +36,12 @@ void ColumnReader::survey(const Block& block, const Conventions& conventions) {
   const bool short_year_first =
       conventions.date_order == "ymd" || (request_.stored != nullptr && request_.stored->date_order == "ymd");
   for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
-    if (!is_missing_word(cell) && !conventions.missing_codes.has(cell)) census_.add(cell, place, short_year_first);
+    if (!conventions.missing_codes.empty() && conventions.missing_codes.has(cell)) return;
+    if (const NumberForm form = plain_number_form(cell); form != NumberForm::none) {
+      census_.add_number(cell, place, form);
+    } else if (!is_missing_word(cell)) {
+      census_.add(cell, place, short_year_first);
+    }
   });
 }
 
@@ -99,7 +104,10 @@ Column ColumnReader::read_numbers(const Block& block, const Conventions& convent
   std::vector<double> values;
   values.reserve(count_rows(block));
   for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
-    if (const auto number = read_number(cell, decimal)) {
+    double plain = 0;
+    if (decimal == '.' && codes.empty() && parse_whole(cell, plain)) {
+      values.push_back(plain);
+    } else if (const auto number = read_number(cell, decimal)) {
       values.push_back(codes.has_numbers() && codes.has(*number) ? missing : *number);
     } else if (is_missing_word(cell) || codes.has(cell)) {
       values.push_back(missing);
@@ -116,13 +124,15 @@ Column ColumnReader::read_numbers(const Block& block, const Conventions& convent
 }
 
 Column ColumnReader::read_dates(const Block& block, const Conventions& conventions) {
-  require(!census_.not_date, "column {} must hold dates, as in training, but has {}; if that means missing, name it with --missing",
+  require(!census_.not_date,
+          "column {} must hold dates, as in training, but has {}; if that means missing, name it with --missing",
           quoted(request_.name), locate(census_.not_date, conventions));
   const std::size_t order = settle_date_order(conventions);
   std::vector<double> values;
   values.reserve(count_rows(block));
   for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t /*place*/) {
-    const auto date = conventions.missing_codes.has(cell) ? std::nullopt : read_date(cell, date_orders.at(order) == "ymd");
+    const auto date =
+        conventions.missing_codes.has(cell) ? std::nullopt : read_date(cell, date_orders.at(order) == "ymd");
     values.push_back(date ? date->seconds.at(order) : missing);
   });
   return {{request_.name, ColumnType::date, {}, date_order_}, std::move(values)};

@@ -77,8 +77,10 @@ class ColumnarFile {
   }
 
   double share_done() const {
-    const std::int64_t whole = feather_ ? feather_->num_record_batches() : parquet_->parquet_reader()->metadata()->num_rows();
-    return static_cast<double>(feather_ ? next_stored_ : rows_done_) / static_cast<double>(std::max<std::int64_t>(whole, 1));
+    const std::int64_t whole =
+        feather_ ? feather_->num_record_batches() : parquet_->parquet_reader()->metadata()->num_rows();
+    return static_cast<double>(feather_ ? next_stored_ : rows_done_) /
+           static_cast<double>(std::max<std::int64_t>(whole, 1));
   }
 
  private:

@@ -126,9 +126,11 @@ class ColumnarWriter : public TableWriter {
       feather_ = unwrap(arrow::ipc::MakeFileWriter(stream_, schema_), fault_);
       return;
     }
-    const auto conversion = parquet::ArrowWriterProperties::Builder().store_schema()->set_use_threads(context_.threads() > 1)->build();
-    parquet_ = unwrap(parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), stream_, storage.build(), conversion),
-                      fault_);
+    const auto conversion =
+        parquet::ArrowWriterProperties::Builder().store_schema()->set_use_threads(context_.threads() > 1)->build();
+    parquet_ = unwrap(
+        parquet::arrow::FileWriter::Open(*schema_, arrow::default_memory_pool(), stream_, storage.build(), conversion),
+        fault_);
   }
 
   std::shared_ptr<SafeStream> stream_;

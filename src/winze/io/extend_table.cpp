@@ -17,16 +17,17 @@ struct Losses {
 
   void add(std::string_view cell) {
     constexpr std::size_t exact_digits = 15;
-    if (is_missing_word(cell)) return;
-    const bool is_short = cell.size() <= exact_digits;
-    if (read_integer(cell)) {
-      as_doubles = as_doubles || !is_short;
-      return;
+    const NumberForm form = plain_number_form(cell);
+    if (form == NumberForm::unmarked) {
+      if (cell.size() <= exact_digits) return;
+      as_doubles = true;
+      as_integers = as_integers || !read_integer(cell);
+    } else if (form != NumberForm::none) {
+      as_integers = true;
+    } else if (!is_missing_word(cell)) {
+      as_integers = true;
+      as_doubles = as_doubles || cell.find_first_not_of("0123456789.,+-eEinfINF") != std::string_view::npos;
     }
-    as_integers = true;
-    const auto is_digit = [](char letter) { return (letter >= '0' && letter <= '9') || letter == '-'; };
-    const auto is_plain = [&](char letter) { return is_digit(letter) || std::string_view(".,+eEinfINF").find(letter) != std::string_view::npos; };
-    as_doubles = as_doubles || std::all_of(cell.begin(), cell.end(), is_digit) || !std::all_of(cell.begin(), cell.end(), is_plain);
   }
 };
 
@@ -90,8 +91,8 @@ void require_new_names(const std::vector<CopiedColumn>& copied, const Table& com
 Extended extend_table(Input& input, const ReadOptions& options, const Extension& extension,
                       FunctionRef<Table(const Table&)> compute, const std::string& output, Context& context) {
   const Format format = output_format(output);
-  const bool needs_types = (format == Format::parquet || format == Format::feather) &&
-                           (!extension.kept || !extension.kept->empty());
+  const bool needs_types =
+      (format == Format::parquet || format == Format::feather) && (!extension.kept || !extension.kept->empty());
   if (needs_types) input.make_rereadable();
 
   std::vector<std::string> expected = extension.kept.value_or(std::vector<std::string>{});

@@ -7,8 +7,8 @@
 namespace winze::io {
 
 struct Extension {
-  Schema needed;                                    // read by these types, and conformed to them
-  Schema known = {};                                // others seen in training, which need not be there
+  Schema needed;                                      // read by these types, and conformed to them
+  Schema known = {};                                  // others seen in training, which need not be there
   std::optional<std::vector<std::string>> kept = {};  // the input columns to copy; all when absent
 };
 

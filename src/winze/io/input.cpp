@@ -37,8 +37,9 @@ void Input::refuse() const {
 std::size_t Input::read(std::uint64_t offset, char* out, std::size_t count) {
   std::size_t filled = offset < signature_.size() ? signature_.copy(out, count, offset) : 0;
   while (filled < count) {
-    const ssize_t more = is_pipe_ ? ::read(descriptor_, out + filled, count - filled)
-                                  : pread(descriptor_, out + filled, count - filled, static_cast<off_t>(offset + filled));
+    const ssize_t more = is_pipe_
+                             ? ::read(descriptor_, out + filled, count - filled)
+                             : pread(descriptor_, out + filled, count - filled, static_cast<off_t>(offset + filled));
     if (more == 0) break;
     if (more < 0 && errno != EINTR) refuse();
     if (more > 0) filled += more;

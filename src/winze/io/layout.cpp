@@ -41,7 +41,8 @@ std::vector<TopRow> top_rows(std::string_view top, std::size_t start, char separ
   constexpr std::size_t enough_bytes = 1 << 16;
   std::vector<TopRow> rows;
   std::string_view rest = top.substr(start);
-  while (!rest.empty() && rows.size() < most_rows && (rows.size() < least_rows || rows.back().end < start + enough_bytes)) {
+  while (!rest.empty() && rows.size() < most_rows &&
+         (rows.size() < least_rows || rows.back().end < start + enough_bytes)) {
     const std::size_t begin = top.size() - rest.size();
     TopRow row{take_record(rest, separator), begin, top.size() - rest.size()};
     for (std::size_t j = 0; j < row.cells.size(); ++j) {
@@ -75,13 +76,14 @@ std::size_t count_matches(const TopRow& row, const Names& expected) {
 }
 
 // A row of data may hold the target's name as a value. It gives itself away by numbers, or by values that recur.
-bool looks_like_data(const Split& split, std::size_t index) {
+bool looks_like_data(const Split& split, std::size_t index, std::size_t first_full) {
   const std::vector<std::string>& cells = split.rows[index].cells;
   for (std::size_t j = 0; j < cells.size(); ++j) {
     if (is_filler(cells[j])) continue;
     if (number_form(unpadded(cells[j])) != NumberForm::none) return true;
-    for (std::size_t below = index + 1; below < split.rows.size(); ++below) {
-      if (j < split.rows[below].cells.size() && split.rows[below].cells[j] == cells[j]) return true;
+    for (std::size_t other = first_full + 1; other < split.rows.size(); ++other) {
+      const std::vector<std::string>& others = split.rows[other].cells;
+      if (other != index && j < others.size() && others[j] == cells[j]) return true;
     }
   }
   return false;
@@ -93,9 +95,9 @@ void choose_header(Split& split, const Names& expected) {
   split.header = first_full;
   std::pair best{std::size_t{0}, true};
   for (std::size_t index = 0; index < split.rows.size(); ++index) {
-    if (index > first_full && looks_like_data(split, index)) continue;
+    if (index > first_full && looks_like_data(split, index, first_full)) continue;
     const TopRow& row = split.rows[index];
-    if (index < first_full && row.filled == 1 && !looks_like_data(split, first_full)) continue;  // a title
+    if (index < first_full && row.filled == 1 && !looks_like_data(split, first_full, first_full)) continue;  // a title
     const std::pair merit{count_matches(row, expected), row.filled + 1 >= split.most_filled};
     if (merit <= best) continue;
     best = merit;
@@ -172,8 +174,8 @@ Layout find_layout(std::string_view top, const ReadOptions& options, std::span<c
 }
 
 void refuse_ragged(std::uint64_t line, std::size_t width, const Layout& layout) {
-  fail("line {} has {}, but the header on line {} has {} (read as {}; --separator and --header-row override that)", line,
-       counted(width, "cell"), layout.header_line, layout.titles.size(), describe_separator(layout.separator));
+  fail("line {} has {}, but the header on line {} has {} (read as {}; --separator and --header-row override that)",
+       line, counted(width, "cell"), layout.header_line, layout.titles.size(), describe_separator(layout.separator));
 }
 
 std::string evened_rows(std::string_view rows, const Layout& layout, std::uint64_t first_line) {
@@ -183,8 +185,8 @@ std::string evened_rows(std::string_view rows, const Layout& layout, std::uint64
     Record record = take_record(rest, layout.separator);
     const auto last = std::find_if_not(record.cells.rbegin(), record.cells.rend(), is_filler);
     const std::size_t reach = record.cells.rend() - last;
-    const bool fits = reach <= layout.titles.size() && record.width >= layout.titles.size() &&
-                      record.width <= layout.greatest_width;
+    const bool fits =
+        reach <= layout.titles.size() && record.width >= layout.titles.size() && record.width <= layout.greatest_width;
     if (reach > 0 && !fits) refuse_ragged(first_line + count_line_ends(rows.substr(0, begin)), record.width, layout);
     record.cells.resize(reach > 0 ? layout.usual_width : 0);
     for (std::size_t j = 0; j < record.cells.size(); ++j) {

@@ -95,7 +95,8 @@ std::size_t whole_rows_length(std::string_view text, char separator) {
   if (text.find('"') == std::string_view::npos) return text.find_last_of("\r\n") + 1;
   std::shared_ptr<arrow::Buffer> whole;
   std::shared_ptr<arrow::Buffer> rest;
-  check(arrow::csv::MakeChunker(parse_options(separator))->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
+  check(
+      arrow::csv::MakeChunker(parse_options(separator))->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
   return whole->size();
 }
 

@@ -65,7 +65,9 @@ bool has_padded_quote(std::string_view text, char separator) {
 }
 
 void append_cell(std::string& out, std::string_view cell, char separator) {
-  const auto is_special = [&](char letter) { return letter == separator || letter == '"' || letter == '\n' || letter == '\r'; };
+  const auto is_special = [&](char letter) {
+    return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
+  };
   if (std::none_of(cell.begin(), cell.end(), is_special)) {
     out += cell;
     return;

@@ -110,7 +110,8 @@ void Sampler::add(Block block) {
 Block Sampler::finish() {
   shrink();
   require(count_rows(kept_) > 0 || rows_seen_ == 0,
-          "a group has more rows than the sample of {}; raise --sample-rows, or use smaller groups", with_commas(capacity_));
+          "a group has more rows than the sample of {}; raise --sample-rows, or use smaller groups",
+          with_commas(capacity_));
   return std::move(kept_);
 }
 

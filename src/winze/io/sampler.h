@@ -5,7 +5,7 @@
 namespace winze::io {
 
 struct Sampling {
-  std::optional<std::size_t> rows;    // at most; by default what `default_sample_rows` and the memory allow
+  std::optional<std::size_t> rows;  // at most; by default what `default_sample_rows` and the memory allow
   std::uint64_t seed = 0;
   std::optional<std::size_t> groups;  // the file's column whose equal values stay together
 };

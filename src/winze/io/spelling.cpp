@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
@@ -17,8 +16,9 @@ using namespace std::string_view_literals;
 constexpr auto no_break_space = "\u00a0"sv;
 constexpr auto digits = "0123456789"sv;
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-char ascii_lower(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+char ascii_lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 bool is_word(std::string_view cell, std::string_view lower_case) {
   return cell.size() == lower_case.size() &&
@@ -56,7 +56,8 @@ std::string_view without_currency(std::string_view text) {
 bool take_whole_part(std::string_view& text, char decimal, std::string& plain) {
   const std::string_view first = take_digits(text);
   plain += first;
-  for (const std::string_view mark : {decimal == '.' ? ","sv : "."sv, " "sv, no_break_space, "\u202f"sv, "'"sv, "’"sv}) {
+  for (const std::string_view mark :
+       {decimal == '.' ? ","sv : "."sv, " "sv, no_break_space, "\u202f"sv, "'"sv, "’"sv}) {
     if (!text.starts_with(mark)) continue;
     if (first.empty() || first.size() > 3 || first[0] == '0') return false;
     while (skip(text, mark)) {
@@ -88,8 +89,10 @@ std::optional<double> read_dressed_number(std::string_view text, char decimal) {
 
 }  // namespace
 
-std::string_view unpadded(std::string_view cell) {
-  const auto is_padding = [](char letter) { return letter == ' ' || letter == '\0' || (letter >= '\t' && letter <= '\r'); };
+std::string_view strip_padding(std::string_view cell) {
+  const auto is_padding = [](char letter) {
+    return letter == ' ' || letter == '\0' || (letter >= '\t' && letter <= '\r');
+  };
   while (!cell.empty() && (is_padding(cell.front()) || cell.starts_with(no_break_space))) {
     cell.remove_prefix(is_padding(cell.front()) ? 1 : no_break_space.size());
   }
@@ -118,10 +121,10 @@ std::string folded(std::string_view text) {
 bool is_missing_word(std::string_view cell) {
   if (cell.empty()) return true;
   if (is_digit(cell.back())) return false;
-  constexpr std::array words{"na"sv,      "n/a"sv,     "n.a."sv,  "nan"sv,   "-nan"sv,   "null"sv,  "none"sv,
-                             "nat"sv,     "<na>"sv,    "\\n"sv,   "?"sv,     "-"sv,      "--"sv,    "–"sv,
-                             "—"sv,       "."sv,       ".."sv,    "#n/a"sv,  "#div/0!"sv, "#value!"sv, "#num!"sv,
-                             "#ref!"sv,   "#name?"sv,  "#null!"sv};
+  constexpr std::array words{"na"sv,      "n/a"sv,     "n.a."sv,  "nan"sv,   "-nan"sv,   "null"sv,
+                             "none"sv,    "nat"sv,     "<na>"sv,  "\\n"sv,   "?"sv,      "-"sv,
+                             "--"sv,      "–"sv,       "—"sv,     "."sv,     ".."sv,     "#n/a"sv,
+                             "#div/0!"sv, "#value!"sv, "#num!"sv, "#ref!"sv, "#name?"sv, "#null!"sv};
   return std::any_of(words.begin(), words.end(), [&](std::string_view word) { return is_word(cell, word); });
 }
 
@@ -133,8 +136,7 @@ std::optional<bool> read_boolean(std::string_view cell) {
 
 std::optional<std::int64_t> read_integer(std::string_view cell) {
   std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  return error == std::errc{} && end == cell.data() + cell.size() ? std::optional(value) : std::nullopt;
+  return parse_whole(cell, value) ? std::optional(value) : std::nullopt;
 }
 
 std::optional<double> read_number(std::string_view cell, char decimal) {
@@ -145,25 +147,14 @@ std::optional<double> read_number(std::string_view cell, char decimal) {
 }
 
 NumberForm number_form(std::string_view cell) {
-  // Most cells are plain, and their shape is enough.
-  std::string_view rest = cell;
-  skip(rest, "-");
-  const std::string_view whole = take_digits(rest);
-  if (!whole.empty() && rest.empty()) return NumberForm::unmarked;
-  if (!whole.empty() && skip(rest, ".")) {
-    const bool could_group = take_digits(rest).size() == 3 && whole.size() <= 3 && whole[0] != '0';
-    if (rest.empty()) return could_group ? NumberForm::point_or_thousands : NumberForm::point;
-  }
+  if (const NumberForm form = plain_number_form(cell); form != NumberForm::none) return form;
   const bool with_point = read_number(cell, '.').has_value();
   const bool has_point = cell.find('.') != std::string_view::npos;
-  if (!has_point && cell.find(',') == std::string_view::npos) return with_point ? NumberForm::unmarked : NumberForm::none;
+  if (!has_point && cell.find(',') == std::string_view::npos)
+    return with_point ? NumberForm::unmarked : NumberForm::none;
   if (!read_number(cell, ',')) return with_point ? NumberForm::point : NumberForm::none;
   if (!with_point) return NumberForm::comma;
   return has_point ? NumberForm::point_or_thousands : NumberForm::comma_or_thousands;
-}
-
-bool is_zero_padded(std::string_view cell) {
-  return cell.size() > 1 && cell[0] == '0' && std::all_of(cell.begin(), cell.end(), is_digit);
 }
 
 std::string_view unit_of(std::string_view cell) {

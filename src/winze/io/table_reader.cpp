@@ -112,7 +112,8 @@ std::vector<ColumnRequest> TableReader::requests(const Schema& schema) const {
   for (const ColumnSpec& spec : schema) {
     const std::size_t column = index_of(spec.name);
     // "X" cannot stand in for a missing "x" where the two were different columns.
-    require(names_[column] == spec.name || !wanted.contains(names_[column]), "{} has no column \"{}\"", file_name_, spec.name);
+    require(names_[column] == spec.name || !wanted.contains(names_[column]), "{} has no column \"{}\"", file_name_,
+            spec.name);
     requests.push_back({column, spec.name, spec.type, &spec});
   }
   return requests;
@@ -166,8 +167,9 @@ Table TableReader::read_all(std::vector<ColumnRequest> requests, const std::opti
     while (auto block = next(selection)) sampler.add(std::move(*block));
     whole = sampler.finish();
     if (count_rows(whole) < rows_) {
-      sample_ = fmt::format("\nUsing a uniform sample of {} of the {} rows{}; --sample-rows sets its size.",
-                            with_commas(count_rows(whole)), with_commas(rows_), sampling->groups ? ", in whole groups" : "");
+      sample_ =
+          fmt::format("\nUsing a uniform sample of {} of the {} rows{}; --sample-rows sets its size.",
+                      with_commas(count_rows(whole)), with_commas(rows_), sampling->groups ? ", in whole groups" : "");
     }
   } else {
     while (auto block = next(selection)) {
@@ -218,7 +220,8 @@ std::string TableReader::description() const {
   for (const ColumnReader& reader : readers_) {
     const ColumnRequest& request = reader.request();
     if (!reader.remark().empty()) clauses.push_back(reader.remark());
-    if (request.name != names_[request.column]) renamed.push_back(quoted(names_[request.column]) + " as " + quoted(request.name));
+    if (request.name != names_[request.column])
+      renamed.push_back(quoted(names_[request.column]) + " as " + quoted(request.name));
   }
   if (!renamed.empty()) clauses.push_back(renamed[0] + (renamed.size() > 1 ? ", and others likewise" : ""));
   return fmt::format("Read {}: {}.{}", file_name_, join(clauses, "; "), sample_);

@@ -66,8 +66,8 @@ class TextSource : public Source {
   }
 
   std::vector<std::string> description() const override {
-    std::vector<std::string> phrases{fmt::format("{} {}", describe_separator(layout_.separator),
-                                                 encoding_.empty() ? "UTF-8" : encoding_)};
+    std::vector<std::string> phrases{
+        fmt::format("{} {}", describe_separator(layout_.separator), encoding_.empty() ? "UTF-8" : encoding_)};
     if (!stream_.packing().empty()) phrases.push_back(stream_.packing());
     phrases.push_back(fmt::format("header on line {}", layout_.header_line));
     if (empty_rows_ > 0) phrases.push_back(counted(empty_rows_, "empty row") + " left out");
@@ -84,7 +84,8 @@ class TextSource : public Source {
 
   // A last CR may be half of a CRLF.
   std::string_view whole_lines() const {
-    const std::string_view text = std::string_view(pending_).substr(0, pending_.size() - (pending_.ends_with('\r') ? 1 : 0));
+    const std::string_view text =
+        std::string_view(pending_).substr(0, pending_.size() - (pending_.ends_with('\r') ? 1 : 0));
     return text.substr(0, text.find_last_of("\r\n") + 1);
   }
 

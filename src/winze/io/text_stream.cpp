@@ -58,8 +58,8 @@ Converter open_converter(const std::string& encoding) {
   const std::string name = folded(encoding);
   if (name.empty() || name == "utf-8" || name == "utf-8-sig") return {nullptr, iconv_close};
   iconv_t converter = iconv_open("UTF-8", name == "latin-1" ? "latin1" : name.c_str());
-  require(reinterpret_cast<std::intptr_t>(converter) != -1, "--encoding {} is not known; `iconv --list` gives the names",
-          quoted(encoding));
+  require(reinterpret_cast<std::intptr_t>(converter) != -1,
+          "--encoding {} is not known; `iconv --list` gives the names", quoted(encoding));
   return {converter, iconv_close};
 }
 

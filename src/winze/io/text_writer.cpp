@@ -94,7 +94,8 @@ class TextWriter : public TableWriter {
   }
 
   void append(std::string& out, const ColumnSpec& spec, double value) const {
-    if (spec.type != ColumnType::number || std::isnan(value)) return append(out, spreadsheet_text(value_text(spec, value)));
+    if (spec.type != ColumnType::number || std::isnan(value))
+      return append(out, spreadsheet_text(value_text(spec, value)));
     std::array<char, 40> digits;
     char* end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), value + 0.0);
     *end++ = separator_;

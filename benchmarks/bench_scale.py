@@ -1,0 +1,115 @@
+"""Big files through the command: reading, growth with rows and columns, and a Parquet set larger than the memory used.
+
+`parquet_set` writes WINZE_SCALE_GB gigabytes (default 0.2) under TMPDIR; `parquet_set_5gb` writes 5, and as much again.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pyarrow.parquet as pq
+from harness import Bench, case, main
+
+MEMORY_LIMIT_MB = 2000
+# A child inherits its parent's peak memory, so a small process starts the command and reports on it.
+MEASURE = """
+import os, sys
+_, status, usage = os.wait4(os.spawnvp(os.P_NOWAIT, "winze", sys.argv[1:]), 0)
+print(usage.ru_maxrss / 1024)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
+def table(rows: int, columns: int, seed: int = 0) -> pl.DataFrame:
+    """The target depends on x0 / x1; the other columns are noise."""
+    random = np.random.default_rng(seed)
+    values = random.random((columns, rows)) + 0.5
+    y = values[0] / values[1] + 0.05 * random.normal(size=rows) > 1.1
+    return pl.DataFrame({**{f"x{j}": values[j] for j in range(columns)}, "y": y.astype(np.int8)})
+
+
+def command(bench: Bench, *words: object) -> Callable[[], float]:
+    """A call that runs winze and gives its peak memory in MB."""
+    line = [sys.executable, "-Sc", MEASURE, "winze", *map(str, words), "--quiet", "--threads", str(bench.threads)]
+    return lambda: float(subprocess.check_output(line, text=True).splitlines()[-1])
+
+
+def measure(bench: Bench, label: str, *words: object) -> tuple[float, float]:
+    row = bench.compare(label, winze=command(bench, *words), quality=lambda peak: {"peak MB": peak})
+    return row.timings["winze"].seconds, row.timings["winze"].quality["peak MB"]
+
+
+def discover_and_transform(bench: Bench, label: str, data: Path) -> dict[str, tuple[float, float]]:
+    recipe, output = data.with_name("recipe.json"), data.with_name("out.parquet")
+    costs = {
+        "discover": measure(bench, f"discover {label}", "discover", data, "--target", "y", "-o", recipe),
+        "transform": measure(bench, f"transform {label}", "transform", recipe, data, "-o", output),
+    }
+    best = json.loads(recipe.read_text("utf-8"))["features"][0]["name"]
+    print(f"    best feature: {best}; {pq.read_metadata(output).num_rows:,} rows written")
+    return costs
+
+
+@case("growth")
+def _(bench: Bench) -> None:
+    rows, columns = 50_000, 20
+    shapes = {"base": (rows, columns), "10x rows": (10 * rows, columns), "10x columns": (rows, 10 * columns)}
+    costs = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, shape in shapes.items():
+            table(*shape).write_parquet(Path(folder, "data.parquet"))
+            costs[name] = discover_and_transform(bench, "{:,} x {}".format(*shape), Path(folder, "data.parquet"))
+    base = costs.pop("base")
+    for name, steps in costs.items():
+        for step, (seconds, peak) in steps.items():
+            print(f"{step} at {name}: {seconds / base[step][0]:.1f}x the time, {peak / base[step][1]:.1f}x the memory")
+
+
+def parquet_set(bench: Bench, gigabytes: float) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        parts = Path(folder, "parts")
+        parts.mkdir()
+        size = number = 0
+        while size < gigabytes * 1e9:
+            path = parts / f"part-{number}.parquet"
+            table(500_000, 50, seed=number).write_parquet(path, compression="snappy")
+            size, number = size + path.stat().st_size, number + 1
+        costs = discover_and_transform(bench, f"{size / 1e9:.1f} GB", parts)
+    if (peak := max(peak for _, peak in costs.values())) > MEMORY_LIMIT_MB:
+        raise SystemExit(f"{peak:.0f} MB is more than the {MEMORY_LIMIT_MB} MB allowed")
+
+
+@case("parquet_set")
+def _(bench: Bench) -> None:
+    parquet_set(bench, float(os.environ.get("WINZE_SCALE_GB", "0.2")))
+
+
+@case("parquet_set_5gb", full=True)
+def _(bench: Bench) -> None:
+    parquet_set(bench, 5)
+
+
+@case("csv_transform")
+def _(bench: Bench) -> None:
+    """The peer adds the same ratio with Polars, in a process that is already running."""
+    with tempfile.TemporaryDirectory() as folder:
+        data, recipe, output = (Path(folder, name) for name in ("data.csv", "recipe.json", "out.csv"))
+        table(5000, 20).write_csv(data)
+        command(bench, "discover", data, "--target", "y", "--max-features", 1, "-o", recipe)()
+        table(1_000_000, 20).write_csv(data, float_precision=4)
+        line = ["winze", "transform", recipe, data, "-o", output, "--quiet", "--threads", str(bench.threads)]
+        bench.compare(
+            "1,000,000 x 20",
+            winze=lambda: subprocess.check_call(line),
+            polars=lambda: pl.scan_csv(data).with_columns(ratio=pl.col("x0") / pl.col("x1")).sink_csv(output),
+        )
+
+
+if __name__ == "__main__":
+    main()
