@@ -115,8 +115,6 @@ Options every_option() {
     const Options own = learner_options(learner);
     options.insert(options.end(), own.begin(), own.end());
   }
-  // --cv is the command's own, and also gives a tree the folds that choose its ccp_alpha.
-  std::erase_if(options, [](const OptionInfo& option) { return option.name == "cv"; });
   const Options discovery = discovery_flags();
   options.insert(options.end(), discovery.begin(), discovery.end());
   return options;

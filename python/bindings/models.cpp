@@ -106,6 +106,8 @@ void bind(nb::module_& module) {
                            to_numpy(std::vector<double>(path.leaves.begin(), path.leaves.end()))};
       },
       "data"_a, "plan"_a, "n_jobs"_a);
+  module.def(
+      "save_text", [](const std::string& path, const std::string& text) { write_file(path, text); }, "path"_a, "text"_a);
   module.def("load", &load, "path"_a, nb::sig("def load(path: str) -> Trained | Recipe"));
 }
 

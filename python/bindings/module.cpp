@@ -13,8 +13,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   } catch (const FileError& error) {
     PyErr_Format(PyExc_OSError, "%s", error.what());
   } catch (const Interrupted&) {
-    // Python's own handler saw the signal too: running it now keeps it from raising a second time.
-    if (PyErr_CheckSignals() == 0) PyErr_SetNone(PyExc_KeyboardInterrupt);
+    PyErr_SetNone(PyExc_KeyboardInterrupt);
   }
 }
 

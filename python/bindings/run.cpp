@@ -100,9 +100,19 @@ void run_released(Jobs n_jobs, FunctionRef<void(Context&)> work) {
   Context context(threads_for(n_jobs), std::move(listener));
   std::optional<CancelOnInterrupt> interrupt;
   if (on_main_thread) interrupt.emplace(context);
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  const nb::gil_scoped_release released;
-  work(context);
+  // Python's own handler must run here: later, it would raise inside the progress bar's clean-up.
+  const auto handle_signals = [] {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  };
+  handle_signals();
+  try {
+    const nb::gil_scoped_release released;
+    work(context);
+  } catch (const Interrupted&) {
+    handle_signals();
+    throw;
+  }
+  handle_signals();
 }
 
 }  // namespace winze::python

@@ -83,7 +83,8 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
   validate(options);
   const ForestOptions draws = as_forest(options);
   check_draws(data, draws);
-  const std::vector<double> weights = class_weighted(data, options.class_weight);
+  const std::vector<double> weights =
+      draws_by_class(data, draws) ? data.weights : class_weighted(data, options.class_weight);
   const Dataset packed = data.with_table(dense(data.table, context));
 
   std::vector<Member> members(options.n_estimators);

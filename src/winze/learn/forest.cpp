@@ -1,6 +1,7 @@
 #include "winze/learn/forest.h"
 
 #include <atomic>
+#include <numeric>
 
 #include "winze/data/folds.h"
 #include "winze/learn/draw.h"
@@ -83,7 +84,9 @@ ForestFit fit_bagged(const Dataset& data, const ForestOptions& options, Ensemble
   check_draws(data, options);
   const bool wants_unseen = options.oob_score || options.voting == Voting::weighted;
 
-  const TreeProblem problem(data, options, forest_bins, context);
+  GrowthOptions growth = options;
+  if (draws_by_class(data, options)) growth.class_weight = {};
+  const TreeProblem problem(data, growth, forest_bins, context);
   std::vector<Member> members(options.n_estimators);
   std::atomic<std::size_t> next = 0;
   const bool has_spare_threads = options.n_estimators < context.threads();
@@ -135,6 +138,10 @@ void check_draws(const Dataset& data, const ForestOptions& options) {
           "oob_score and weighted voting need rows that a member did not draw: turn bootstrap on or lower max_samples");
 }
 
+bool draws_by_class(const Dataset& data, const ForestOptions& options) {
+  return options.bootstrap && data.groups.empty() && !std::holds_alternative<std::monostate>(options.class_weight);
+}
+
 std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree) {
   std::size_t draws = rows_drawn(data, options);
   std::size_t units = data.rows();
@@ -146,7 +153,16 @@ std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& 
   }
   Random random{options.seed, "bag", tree};
   std::vector<std::uint32_t> counts(units);
-  if (options.bootstrap) {
+  if (draws_by_class(data, options)) {
+    const std::vector<double> factors = class_factors(data, options.class_weight);
+    std::vector<double> ends(units);
+    for (std::size_t row = 0; row < units; ++row) ends[row] = factors[static_cast<std::size_t>(data.y[row])];
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    require(ends.back() > 0, "class_weight leaves no row with any weight");
+    for (std::size_t i = 0; i < draws; ++i) {
+      ++counts[std::upper_bound(ends.begin(), ends.end() - 1, random.uniform() * ends.back()) - ends.begin()];
+    }
+  } else if (options.bootstrap) {
     for (std::size_t i = 0; i < draws; ++i) ++counts[random.below(units)];
   } else {
     for (const std::uint32_t unit : draw(all_rows(units), draws, random)) counts[unit] = 1;

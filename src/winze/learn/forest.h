@@ -50,6 +50,10 @@ ForestFit fit_bagged_trees(const Dataset& data, ForestOptions options, Context& 
 // Refuses `max_features` or `max_samples` that do not fit the data, or that leave no row out where one is needed.
 void check_draws(const Dataset& data, const ForestOptions& options);
 
+// Whether `class_weight` sets each row's chance of being drawn, and so must not also weigh the drawn rows. A fully
+// grown tree fits every row that it has, whatever its weight, so only this moves a forest toward the heavier class.
+bool draws_by_class(const Dataset& data, const ForestOptions& options);
+
 // How many times the forest fitted with these options drew each row for one of its trees: 0 is out of the bag.
 // Where the rows have groups, whole groups are drawn.
 std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree);

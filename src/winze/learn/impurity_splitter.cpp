@@ -149,7 +149,8 @@ void ImpuritySplitter::examine(Bud& bud, const std::vector<std::uint32_t>& spent
   node_.measure = problem_.measure;
   node_.amounts = {amounts_.data(), bud.rows.size()};
   node_.runs = runs_;
-  node_.least_weight = std::max(grain, even_weight_ * options.min_samples_leaf);
+  node_.least_weight = 
+      std::max({grain, even_weight_ * options.min_samples_leaf, total_weight_ * options.min_weight_fraction_leaf});
   node_.least_rows = even_weight_ > 0 || options.min_samples_leaf == 1 ? 0 : options.min_samples_leaf;
   node_.counts = counts_.data();
   if (!counts_.empty()) {

@@ -1,6 +1,7 @@
 #include "winze/learn/linear.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "winze/kernels/dense.h"
 #include "winze/learn/class_weight.h"
@@ -89,6 +90,11 @@ std::shared_ptr<const LinearModel> fit_linear(const Dataset& data, const LinearO
 
 std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data, const LinearOptions& options, Context& context) {
   const Link link = link_for(data.target);
+  if (link == Link::softmax && options.loss == ClassLoss::log_loss) {
+    // A shift common to all classes changes no probability, so the solver leaves it to chance.
+    const double sum = std::accumulate(weights.intercepts.begin(), weights.intercepts.end(), 0.0);
+    for (double& intercept : weights.intercepts) intercept -= sum / static_cast<double>(weights.intercepts.size());
+  }
   if (link != Link::identity && options.loss == ClassLoss::squared_hinge) {
     const LinearModel margins(data.table.schema(), data.target, weights.terms, weights.intercepts, link);
     const double factor =

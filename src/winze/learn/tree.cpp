@@ -109,7 +109,7 @@ TreeFit fit_tree(const Dataset& data, const TreeOptions& options, Context& conte
   const TreeProblem problem(data, options, {}, context);
   std::vector<Tree> trees;
   Tree& tree = trees.emplace_back(grow_whole(problem, context));
-  const double alpha = given ? *given : cross_validated_alpha(problem, tree, options.cv, context);
+  const double alpha = given ? *given : cross_validated_alpha(problem, tree, options.ccp_folds, context);
   if (alpha > 0) tree = pruned(tree, alpha);
   return {std::make_shared<const TreeEnsemble>(data.table.schema(), data.target, EnsembleKind::tree, std::move(trees),
                                                std::vector<double>(data.target.outputs()), Link::identity),

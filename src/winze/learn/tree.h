@@ -16,6 +16,7 @@ struct GrowthOptions : Seeded {
   std::optional<int> max_leaf_nodes;
   int min_samples_split = 2;
   int min_samples_leaf = 1;
+  double min_weight_fraction_leaf = 0;
   double min_impurity_decrease = 0;
   std::optional<int> max_bins;
   OptionValue class_weight;
@@ -28,6 +29,8 @@ struct GrowthOptions : Seeded {
     option("max_leaf_nodes", &Self::max_leaf_nodes, at_least(2), "Most leaves in a tree; the best splits come first.");
     option("min_samples_split", &Self::min_samples_split, at_least(2), "Fewest rows in a node that is split.");
     option("min_samples_leaf", &Self::min_samples_leaf, at_least(1), "Fewest rows in a leaf.");
+    option("min_weight_fraction_leaf", &Self::min_weight_fraction_leaf, between(0, 0.5),
+           "Least share of the whole weight in a leaf.");
     option("min_impurity_decrease", &Self::min_impurity_decrease, at_least(0),
            "Least fall in impurity, times the node's share of the weight, that a split must bring.");
     option("max_bins", &Self::max_bins, between(2, wide_bins),
@@ -40,13 +43,13 @@ struct GrowthOptions : Seeded {
 
 struct TreeOptions : GrowthOptions {
   OptionValue ccp_alpha = 0.0;
-  int cv = 5;
+  int ccp_folds = 5;
 
   static void describe(auto& option) {
     GrowthOptions::describe(option);
     option("ccp_alpha", &TreeOptions::ccp_alpha, anything(),
            "Prune to the least impurity + ccp_alpha * leaves; \"cv\" chooses it by cross-validation.");
-    option("cv", &TreeOptions::cv, at_least(2), "Folds that choose ccp_alpha when it is \"cv\".");
+    option("ccp_folds", &TreeOptions::ccp_folds, at_least(2), "Folds that choose ccp_alpha when it is \"cv\".");
   }
 };
 
