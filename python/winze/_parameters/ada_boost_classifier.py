@@ -24,6 +24,8 @@ class AdaBoostClassifierParameters:
         Fewest rows in a node that is split. Takes an integer of at least 2.
     min_samples_leaf : int, default=1
         Fewest rows in a leaf. Takes an integer of at least 1.
+    min_weight_fraction_leaf : float, default=0.0
+        Least share of the whole weight in a leaf. Takes a number of at least 0 and at most 0.5.
     min_impurity_decrease : float, default=0.0
         Least fall in impurity, times the node's share of the weight, that a split must bring. Takes a number of at
         least 0.
@@ -53,6 +55,7 @@ class AdaBoostClassifierParameters:
         max_leaf_nodes: int | None = None,
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
+        min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         max_bins: int | None = None,
         class_weight: Any = None,
@@ -68,6 +71,7 @@ class AdaBoostClassifierParameters:
         self.max_leaf_nodes = max_leaf_nodes
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.min_impurity_decrease = min_impurity_decrease
         self.max_bins = max_bins
         self.class_weight = class_weight

@@ -20,6 +20,8 @@ class DecisionTreeRegressorParameters:
         Fewest rows in a node that is split. Takes an integer of at least 2.
     min_samples_leaf : int, default=1
         Fewest rows in a leaf. Takes an integer of at least 1.
+    min_weight_fraction_leaf : float, default=0.0
+        Least share of the whole weight in a leaf. Takes a number of at least 0 and at most 0.5.
     min_impurity_decrease : float, default=0.0
         Least fall in impurity, times the node's share of the weight, that a split must bring. Takes a number of at
         least 0.
@@ -30,7 +32,7 @@ class DecisionTreeRegressorParameters:
         Seed of every random choice. Takes an integer of at least 0.
     ccp_alpha : Any, default=0.0
         Prune to the least impurity + ccp_alpha * leaves; "cv" chooses it by cross-validation.
-    cv : int, default=5
+    ccp_folds : int, default=5
         Folds that choose ccp_alpha when it is "cv". Takes an integer of at least 2.
     features : Any, default=None
         Features to add: a recipe's path or a fitted FeatureDiscoverer. One that is not fitted, as after `clone`,
@@ -49,11 +51,12 @@ class DecisionTreeRegressorParameters:
         max_leaf_nodes: int | None = None,
         min_samples_split: int = 2,
         min_samples_leaf: int = 1,
+        min_weight_fraction_leaf: float = 0.0,
         min_impurity_decrease: float = 0.0,
         max_bins: int | None = None,
         random_state: RandomState = 0,
         ccp_alpha: Any = 0.0,
-        cv: int = 5,
+        ccp_folds: int = 5,
         features: Any = None,
         discover: Any = False,
         n_jobs: int | None = None,
@@ -63,11 +66,12 @@ class DecisionTreeRegressorParameters:
         self.max_leaf_nodes = max_leaf_nodes
         self.min_samples_split = min_samples_split
         self.min_samples_leaf = min_samples_leaf
+        self.min_weight_fraction_leaf = min_weight_fraction_leaf
         self.min_impurity_decrease = min_impurity_decrease
         self.max_bins = max_bins
         self.random_state = random_state
         self.ccp_alpha = ccp_alpha
-        self.cv = cv
+        self.ccp_folds = ccp_folds
         self.features = features
         self.discover = discover
         self.n_jobs = n_jobs
