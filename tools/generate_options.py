@@ -47,6 +47,7 @@ PYTHON_ONLY: dict[str, list[Parameter]] = {
     "Discovery": [TASK],
     "BaggingClassifier": [ESTIMATOR],
     "BaggingRegressor": [ESTIMATOR],
+    "Selection": [TASK, Parameter("estimator", "Any", None, "Any scikit-learn estimator, in place of learner.")],
 }
 
 ANNOTATIONS = {"flag": "bool", "integer": "int", "number": "float", "text": "str", "choice": "str", "mixed": "Any"}

@@ -11,6 +11,14 @@ _MODULE_OF: dict[str, str] = {
     "FeatureDiscoverer": "_discovery",
     "LeakWarning": "_discovery",
     # ranking
+    "Divergence": "_ranking",
+    "LassoPath": "_ranking",
+    "Ranking": "_ranking",
+    "divergence": "_ranking",
+    "lasso_path": "_ranking",
+    "rank_features": "_ranking",
+    "score_features": "_ranking",
+    "FeatureSelector": "_selection",
     # models
     "DecisionListClassifier": "_trees",
     "DecisionTreeClassifier": "_trees",
@@ -34,6 +42,14 @@ if TYPE_CHECKING:
     from ._discovery import FeatureDiscoverer as FeatureDiscoverer
     from ._discovery import LeakWarning as LeakWarning
     # ranking
+    from ._ranking import Divergence as Divergence
+    from ._ranking import LassoPath as LassoPath
+    from ._ranking import Ranking as Ranking
+    from ._ranking import divergence as divergence
+    from ._ranking import lasso_path as lasso_path
+    from ._ranking import rank_features as rank_features
+    from ._ranking import score_features as score_features
+    from ._selection import FeatureSelector as FeatureSelector
     # models
     from ._ensembles import AdaBoostClassifier as AdaBoostClassifier
     from ._ensembles import BaggingClassifier as BaggingClassifier

@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "scoring_flags.h"
+#include "tables.h"
+#include "winze/base/text.h"
+#include "winze/report/ranking_text.h"
+
+namespace winze::cli {
+namespace {
+
+// The kept columns in the input's order, then those that training on the output would need.
+std::vector<std::string> output_columns(const Call& call, const Selection& selection) {
+  std::vector<std::size_t> kept = selection.kept;
+  std::sort(kept.begin(), kept.end());
+  std::vector<std::string> names;
+  for (const std::size_t j : kept) names.push_back(selection.ranking.names[j]);
+  for (const char* role : {"weights", "groups", "time", "target"}) {
+    const std::optional<std::string> name = call.text(role);
+    if (name && std::find(names.begin(), names.end(), *name) == names.end()) names.push_back(*name);
+  }
+  return names;
+}
+
+void run(Call& call) {
+  const auto options = with_metric(call, call.options<SelectOptions>());
+  const Selection selection = select_columns(read_dataset(call), options, call.context());
+  if (const auto path = call.output()) {
+    const std::vector<std::string> names = output_columns(call, selection);
+    const std::size_t rows = write_columns(call, names);
+    call.note(fmt::format("Wrote {} and {} to {}.", counted(rows, "row"), counted(names.size(), "column"), *path));
+  }
+  call.print(call.json() ? selection_json(selection) : selection_text(selection));
+}
+
+const Registration registration([] {
+  return Command{.name = "select",
+                 .summary = "Keep the columns that matter, alone or in combination.",
+                 .examples = {"winze select loans.csv --target default -o kept.csv",
+                              "winze select loans.csv --target default --method forward --learner boosting --k 10"},
+                 .arguments = {data_argument()},
+                 .output = {"OUT", "Write the kept columns, with the target and any weights, groups and times."},
+                 .options = without_scoring(describe_options<SelectOptions>()),
+                 .common = Common::roles | Common::sample | Common::metric | Common::reread,
+                 .run = run};
+});
+
+}  // namespace
+}  // namespace winze::cli

@@ -1,0 +1,104 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special, stats
+from sklearn import linear_model
+from sklearn.svm import LinearSVC
+
+import winze
+
+
+def problem(rows, columns, classes=0, rho=0.7, seed=0):
+    rng = np.random.default_rng(seed)
+    X = np.sqrt(1 - rho) * rng.normal(size=(rows, columns)) + np.sqrt(rho) * rng.normal(size=(rows, 1))
+    y = X[:, :4] @ [3, -2, 1.5, -1] + rng.normal(size=rows)
+    X = X * rng.uniform(0.5, 5, size=columns) + 3
+    return X, np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1])) if classes else y
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes"), [(400, 30, 0), (60, 700, 0), (400, 30, 2), (60, 400, 2), (300, 12, 4)]
+)
+def test_the_lasso_path_meets_its_optimality_conditions(rows, columns, classes):
+    X, y = problem(rows, columns, classes)
+    X[:, 5], X[:, 6], X[:, 7] = X[:, 0], 1, X[:, 1] - X[:, 2]
+    weights = np.random.default_rng(1).uniform(0.2, 2, size=rows)
+    path = winze.lasso_path(X, y, standardize=False, sample_weight=weights, n_alphas=40)
+    coefs = path.coefs.reshape(-1, columns, 40)
+    assert not coefs[..., 0].any() and coefs[..., 1].any()
+    for step, alpha in enumerate(path.alphas):
+        scores = X @ coefs[..., step].T + path.intercepts[..., step]
+        if classes > 2:
+            residuals = np.eye(classes)[y] - special.softmax(scores, axis=1)
+        else:
+            residuals = y[:, None] - (special.expit(scores) if classes else scores)
+        pulls = residuals.T * weights / weights.sum()
+        slopes, active = pulls @ (X - X.mean(0)), coefs[..., step] != 0
+        tolerance = 5e-8 if classes else 1e-9
+        assert np.abs(pulls.sum(1)).max() < tolerance
+        assert np.abs(slopes).max() <= alpha + tolerance
+        np.testing.assert_allclose(slopes[active], alpha * np.sign(coefs[..., step][active]), atol=tolerance, rtol=0)
+
+
+def test_the_lasso_path_equals_scikit_learn_and_reports_entries():
+    X, y = problem(200, 12, rho=0.1)
+    path = winze.lasso_path(X, y)
+    alphas, coefs, _ = linear_model.lasso_path(stats.zscore(X), y - y.mean(), tol=1e-15, max_iter=100_000)
+    np.testing.assert_allclose(path.alphas, alphas, rtol=1e-12)
+    np.testing.assert_allclose(path.coefs * X.std(0)[:, None], coefs, atol=1e-9)
+    np.testing.assert_allclose(path.losses[-1], np.mean((y - X @ path.coefs[:, -1] - path.intercepts[-1]) ** 2) / 2)
+    assert path.entry_order[:4] == [0, 1, 2, 3]
+    np.testing.assert_allclose(path.survival, (np.abs(coefs) > 1e-12).mean(1))
+    np.testing.assert_allclose(winze.lasso_path(X, y, alphas=alphas[[50]]).coefs[:, 0], path.coefs[:, 50], atol=1e-10)
+
+
+def with_gaps_and_levels(X):
+    """The frame that winze takes, and the array that it should amount to."""
+    rng = np.random.default_rng(2)
+    frame = pd.DataFrame(np.where(rng.random(X.shape) < 0.05, np.nan, X)).add_prefix("c")
+    levels = pd.DataFrame({name: rng.choice(["a", "b", "c", None], size=len(X)) for name in ("p", "q")})
+    encoded = np.hstack([stats.zscore(frame.fillna(frame.mean())), pd.get_dummies(levels).to_numpy(float)])
+    return pd.concat([levels.p, frame, levels.q], axis=1), encoded
+
+
+def logistic(**options):
+    return linear_model.LogisticRegression(tol=1e-10, max_iter=20_000, random_state=0, **options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "classes", "options", "oracle"),
+    [
+        (8, 0, {"alpha": 30}, linear_model.Ridge(30)),
+        (400, 0, {"alpha": 30}, linear_model.Ridge(30)),
+        (8, 0, {"penalty": "l1", "alpha": 0.02}, linear_model.Lasso(0.02, tol=1e-12)),
+        (300, 0, {"penalty": "l1", "alpha": 0.1}, linear_model.Lasso(0.1, tol=1e-10, max_iter=20_000)),
+        (8, 2, {"C": 0.3, "class_weight": {0: 3}}, logistic(C=0.3, class_weight={0: 3})),
+        (8, 3, {}, logistic()),
+        (120, 3, {"C": 0.1}, logistic(C=0.1)),
+        (8, 2, {"penalty": "l1", "C": 0.2}, logistic(C=0.2, l1_ratio=1, solver="saga")),
+    ],
+)
+def test_linear_models_equal_scikit_learn(columns, classes, options, oracle):
+    X, y = problem(200, columns, classes)
+    frame, encoded = with_gaps_and_levels(X)
+    ours = (winze.LinearClassifier if classes else winze.LinearRegressor)(tol=1e-8, **options).fit(frame, y)
+    method = "predict_proba" if classes else "predict"
+    np.testing.assert_allclose(getattr(ours, method)(frame), getattr(oracle.fit(encoded, y), method)(encoded), atol=1e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_svm_has_scikit_learns_hyperplanes(classes):
+    X, y = problem(200, 8, classes)
+    ours = winze.LinearClassifier(loss="squared_hinge").fit(X, y)
+    theirs = LinearSVC(tol=1e-12, intercept_scaling=1e3, max_iter=100_000).fit(stats.zscore(X), y)
+    weights = ours.coef_ * X.std(0)
+    np.testing.assert_allclose(weights / np.linalg.norm(weights), theirs.coef_ / np.linalg.norm(theirs.coef_), atol=1e-3)
+    assert abs(ours.predict_proba(X).max(1).mean() - ours.score(X, y)) < 0.08
+
+
+def test_nearest_prototype_uses_the_distance_weights():
+    X, y = problem(300, 6, 3)
+    ranking = winze.rank_features(X, y, "distance_weights")
+    centres = np.array([X[y == k].mean(0) for k in range(3)])
+    distances = ((X[:, None] - centres) ** 2 * ranking.scores**2 / ranking.details["within"]).sum(2)
+    assert (winze.NearestPrototypeClassifier().fit(X, y).predict(X) == distances.argmin(1)).all()
