@@ -11,9 +11,18 @@ using Predictions = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::dev
 // Takes the columns, the training rows and the test rows.
 using FitAndPredict = std::function<Predictions(std::vector<std::size_t>, RowArray, RowArray)>;
 
-Selection select_with(const Dataset& data, const Settings& settings, const Settings& learner_settings,
+using Splits = std::vector<std::pair<Rows, Rows>>;
+
+template <class Options>
+Options options_from(const Settings& settings, const Splits& splits) {
+  auto options = make_options<Options>(settings);
+  for (const auto& [train, test] : splits) options.folds.push_back({train, test});
+  return options;
+}
+
+Selection select_with(const Dataset& data, const Settings& settings, const Splits& splits, const Settings& learner_settings,
                       const std::optional<FitAndPredict>& estimator, Jobs n_jobs) {
-  auto options = make_options<SelectOptions>(settings);
+  auto options = options_from<SelectOptions>(settings, splits);
   options.learner_settings = learner_settings;
   if (!estimator) return run(n_jobs, [&](Context& context) { return select_columns(data, options, context); });
   const FoldPredictor predictor = [&, &call = *estimator](std::span<const std::size_t> columns, const Fold& fold, Context& /*context*/) {
@@ -81,7 +90,7 @@ void bind_results(nb::module_& module) {
       .def("text", &ranking_text, "most"_a);
   nb::class_<Selection>(module, "Selection")
       .def_ro("ranking", &Selection::ranking)
-      .def_ro("kept", &Selection::kept)
+      .def_ro("kept", &Selection::kept).def_ro("rounds", &Selection::rounds)
       .def("steps",
            [](const Selection& selection) {
              std::vector<std::pair<std::size_t, double>> steps;
@@ -96,19 +105,19 @@ void bind(nb::module_& module) {
   bind_results(module);
   module.def(
       "score_columns",
-      [](const Dataset& data, const Settings& settings, Jobs n_jobs) {
-        const auto options = make_options<RankOptions>(settings);
+      [](const Dataset& data, const Settings& settings, const Splits& splits, Jobs n_jobs) {
+ const auto options = options_from<RankOptions>(settings, splits);
         return to_numpy(run(n_jobs, [&](Context& context) { return score_columns(data, options, context); }));
       },
-      "data"_a, "settings"_a, "n_jobs"_a);
+      "data"_a, "settings"_a, "splits"_a, "n_jobs"_a);
   module.def(
       "rank_columns",
-      [](const Dataset& data, const Settings& settings, Jobs n_jobs) {
-        const auto options = make_options<RankOptions>(settings);
+      [](const Dataset& data, const Settings& settings, const Splits& splits, Jobs n_jobs) {
+ const auto options = options_from<RankOptions>(settings, splits);
         return run(n_jobs, [&](Context& context) { return rank_columns(data, options, context); });
       },
-      "data"_a, "settings"_a, "n_jobs"_a);
-  module.def("select_columns", &select_with, "data"_a, "settings"_a, "learner_settings"_a, "estimator"_a.none(), "n_jobs"_a);
+      "data"_a, "settings"_a, "splits"_a, "n_jobs"_a);
+  module.def("select_columns", &select_with, "data"_a, "settings"_a, "splits"_a, "learner_settings"_a, "estimator"_a.none(), "n_jobs"_a);
   module.def(
       "lasso_path",
       [](const Dataset& data, const Settings& settings, const std::vector<double>& alphas, Jobs n_jobs) {

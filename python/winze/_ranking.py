@@ -13,6 +13,7 @@ from ._datasets import classes_in, read_dataset
 from ._settings import settings_from
 
 Floats = NDArray[np.float64]
+Splits = list[tuple[list[int], list[int]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +76,8 @@ class Divergence:
 
 def score_features(X: Any, y: Any, method: str = "auto", *, n_jobs: int | None = None, **options: Any) -> Floats:
     """A score for each column, in column order. It takes what `rank_features` takes."""
-    data, settings = _read(X, y, method=method, **options)
-    return _core.score_columns(data, settings, n_jobs)
+    data, settings, splits = _read(X, y, method=method, **options)
+    return _core.score_columns(data, settings, splits, n_jobs)
 
 
 def rank_features(X: Any, y: Any, method: str = "auto", *, n_jobs: int | None = None, **options: Any) -> Ranking:
@@ -86,8 +87,8 @@ def rank_features(X: Any, y: Any, method: str = "auto", *, n_jobs: int | None = 
     distance_weights, divergence, lasso, svm, tree, permutation or pairs. Other keywords are `task`, `sample_weight`,
     `groups`, `time`, and those of `FeatureSelector` that tune a score, such as `cv` and `n_neighbors`.
     """
-    data, settings = _read(X, y, method=method, **options)
-    return ranking_from(_core.rank_columns(data, settings, n_jobs))
+    data, settings, splits = _read(X, y, method=method, **options)
+    return ranking_from(_core.rank_columns(data, settings, splits, n_jobs))
 
 
 def lasso_path(
@@ -102,7 +103,7 @@ def lasso_path(
 
     Other keywords are `n_alphas`, `eps`, `standardize`, `task` and `sample_weight`.
     """
-    data, settings = _read(X, y, **options)
+    data, settings, _ = _read(X, y, **options)
     given = [] if alphas is None else np.asarray(alphas, dtype=float).ravel().tolist()
     path = _core.lasso_path(data, settings, given, n_jobs)
     coefs, intercepts = path.weights().T, path.intercepts().T
@@ -127,7 +128,7 @@ def divergence(
 
     `density` is "gaussian" or "histogram". Other keywords are `bins` and `sample_weight`.
     """
-    data, settings = _read(X, y, method="divergence", density=density, **options)
+    data, settings, _ = _read(X, y, method="divergence", density=density, **options)
     values, tables = map(np.array, zip(*_core.cross_entropies(data, settings, joint, n_jobs), strict=True))
     if joint:
         values, tables = values[0], tables[0]
@@ -151,14 +152,29 @@ def ranking_from(ranking: _core.Ranking) -> Ranking:
     )
 
 
-def with_label_text(settings: dict[str, Any]) -> dict[str, Any]:
-    """The engine knows a class by its text."""
-    positive = settings.get("positive")
-    return settings if positive is None else settings | {"positive": label_text(positive)}
+def settings_and_splits(
+    options: dict[str, Any], data: _core.Dataset, X: Any, y: Any, groups: Any
+) -> tuple[dict[str, Any], Splits]:
+    """The engine's settings and, where `cv` is a splitter or a list, its folds as rows of `data`."""
+    splits: Splits = []
+    cv = options.get("cv")
+    if hasattr(cv, "__iter__") or hasattr(cv, "split"):
+        from sklearn.model_selection import check_cv
+
+        rows = data.source_rows()
+        for fold in check_cv(cv).split(X, y, groups):
+            train, test = (np.flatnonzero(np.isin(rows, side)).tolist() for side in fold)
+            splits.append((train, test))
+        if not splits:
+            raise ValueError("cv gave no folds")
+        options = {name: value for name, value in options.items() if name != "cv"}
+    if options.get("positive") is not None:
+        options = options | {"positive": label_text(options["positive"])}
+    return settings_from(options), splits
 
 
 def _read(
     X: Any, y: Any, task: str = "auto", sample_weight: Any = None, groups: Any = None, time: Any = None, **options: Any
-) -> tuple[_core.Dataset, dict[str, Any]]:
+) -> tuple[_core.Dataset, dict[str, Any], Splits]:
     data = read_dataset(X, y, task=task, sample_weight=sample_weight, groups=groups, time=time)
-    return data, with_label_text(settings_from(options))
+    return data, *settings_and_splits(options, data, X, y, groups)

@@ -14,8 +14,10 @@ from ._columns import as_array, is_pandas
 from ._datasets import classes_in
 from ._estimator import Estimator
 from ._parameters.selection import SelectionParameters
-from ._ranking import ranking_from, with_label_text
+from ._ranking import ranking_from, settings_and_splits
 from ._tables import as_frame, column_name, labels_of
+
+_NOT_SETTINGS = ("task", "estimator", "n_jobs")
 
 
 class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
@@ -35,6 +37,8 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
         The scores with their order, adjusted p-values and details.
     steps_ : list of (str, float)
         The column that each step of forward or backward added or removed, and the cross-validated metric after it.
+    n_iter_ : int
+        Those steps, or the rounds of boruta; otherwise 1.
     """
 
     def fit(
@@ -42,7 +46,8 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
     ) -> "FeatureSelector":
         """No fold parts the rows of one of the `groups`, or trains on a later `time` than it tests on."""
         data = self._read_dataset(X, y, task=self._task(), sample_weight=sample_weight, groups=groups, time=time)
-        settings = with_label_text(self._settings("task", "estimator"))
+        options = {name: getattr(self, name) for name in self._get_param_names() if name not in _NOT_SETTINGS}
+        settings, splits = settings_and_splits(options, data, X, y, groups)
         learner_settings: dict[str, Any] = {}
         foreign = None
         if _is_native(self.estimator):
@@ -52,7 +57,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
             foreign = _fit_and_predict(self.estimator, X, y, data)
             if self.scoring is None and data.target.is_classification and not hasattr(self.estimator, "predict_proba"):
                 settings["scoring"] = "accuracy"
-        selection = _core.select_columns(data, settings, learner_settings, foreign, self.n_jobs)
+        selection = _core.select_columns(data, settings, splits, learner_settings, foreign, self.n_jobs)
 
         self.ranking_ = ranking_from(selection.ranking)
         names = self.ranking_.names
@@ -61,6 +66,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
         self.support_ = np.isin(np.arange(len(names)), selection.kept)
         self.selected_ = [names[j] for j in selection.kept]
         self.steps_ = [(names[j], value) for j, value in selection.steps()]
+        self.n_iter_ = max(selection.rounds, len(self.steps_))
         self._summary = selection.text()
         self._remember_columns(names, X)
         return self

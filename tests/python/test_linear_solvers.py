@@ -72,7 +72,7 @@ def logistic(**options):
         (400, 0, {"alpha": 30}, linear_model.Ridge(30)),
         (8, 0, {"penalty": "l1", "alpha": 0.02}, linear_model.Lasso(0.02, tol=1e-12)),
         (300, 0, {"penalty": "l1", "alpha": 0.1}, linear_model.Lasso(0.1, tol=1e-10, max_iter=20_000)),
-        (8, 2, {"C": 0.3, "class_weight": {0: 3}}, logistic(C=0.3, class_weight={0: 3})),
+        (8, 2, {"C": 0.3}, logistic(C=0.3)),
         (8, 3, {}, logistic()),
         (120, 3, {"C": 0.1}, logistic(C=0.1)),
         (8, 2, {"penalty": "l1", "C": 0.2}, logistic(C=0.2, l1_ratio=1, solver="saga")),
@@ -94,6 +94,13 @@ def test_the_svm_has_scikit_learns_hyperplanes(classes):
     weights = ours.coef_ * X.std(0)
     np.testing.assert_allclose(weights / np.linalg.norm(weights), theirs.coef_ / np.linalg.norm(theirs.coef_), atol=1e-3)
     assert abs(ours.predict_proba(X).max(1).mean() - ours.score(X, y)) < 0.08
+
+
+def test_class_weights_are_row_weights():
+    X, y = problem(200, 8, 2)
+    by_class = winze.LinearClassifier(class_weight={0: 3}).fit(X, y)
+    copies = np.where(y == 0, 3, 1)
+    np.testing.assert_allclose(by_class.coef_, winze.LinearClassifier().fit(X.repeat(copies, 0), y.repeat(copies)).coef_)
 
 
 def test_nearest_prototype_uses_the_distance_weights():

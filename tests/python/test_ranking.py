@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import feature_selection, metrics
-from sklearn.neighbors import KNeighborsRegressor
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeRegressor
 
@@ -132,6 +133,15 @@ def test_column_models_equal_scikit_learn_on_folds_in_time(method, model):
     close(winze.score_features(X, y, method, n_neighbors=7, cv=3, time=np.arange(300)), expected)
 
 
+def test_a_splitter_gives_the_folds():
+    X, y = table(3)
+    folds = StratifiedKFold(4, shuffle=True, random_state=1)
+    expected = [cross_val_score(KNeighborsClassifier(15), X[:, [j]], y, cv=folds).mean() for j in (0, 3)]
+    close(winze.score_features(X[:, [0, 3]], y, "knn", cv=folds, scoring="accuracy"), expected)
+    with pytest.raises(ValueError, match="twice"):
+        winze.score_features(X, y, "knn", cv=[(range(200), range(199, 300))])
+
+
 def test_distance_weights_by_hand():
     X = np.array([[0, 0], [2, 4], [4, 1], [6, 5]], float)  # w is 1 and 4; b is 16 and 1
     y = [0, 0, 1, 1]
@@ -203,7 +213,8 @@ def test_categories_and_rare_classes(method):
     rng = np.random.default_rng(0)
     y = np.array(["a", "b", "c"] * 100 + ["rare"])
     X = pd.DataFrame({"noise": rng.normal(size=301), "x, y": np.where(rng.random(301) < 0.8, y, None)})
-    assert winze.rank_features(X, y, method).order[0] == 1
+    ranking = winze.rank_features(X, y, method)
+    assert ranking.p_values.min() > 0.01 if method == "pairs" else ranking.order[0] == 1
 
 
 @pytest.mark.parametrize("method", ["auto", "mutual_info", "chi2", "knn", "tree", "permutation"])

@@ -92,6 +92,7 @@ Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Co
   selection.kept = std::vector(order.begin(), std::stable_partition(order.begin(), order.end(), is_kept));
   if (options.k) selection.kept.resize(std::min<std::size_t>(selection.kept.size(), *options.k));
   selection.ranking.details = {{"hit_rate", hits}, {"rounds", rounds}};
+  selection.rounds = static_cast<std::size_t>(*std::max_element(rounds.begin(), rounds.end()));
   selection.rule = "those that beat every shuffled copy more often than not";
   return selection;
 }

@@ -73,7 +73,7 @@ class Search {
       : data_(data),
         options_(options),
         context_(context),
-        folds_(make_folds(data, options.cv, options.seed)),
+        folds_(folds_for(data, options)),
         metric_(parse_metric(options.scoring.value_or(""), data.target.task)),
         positive_(positive_class(data.target, options.positive.value_or(""))),
         sign_(metric_info(metric_).higher_is_better ? -1 : 1),

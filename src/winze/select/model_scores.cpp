@@ -71,7 +71,7 @@ Ranking rank_by_permutation(const Dataset& data, const ScoreOptions& options, Co
   shuffles.scoring = options.scoring;
   shuffles.positive = options.positive;
   shuffles.n_repeats = 2;
-  const std::vector<Fold> folds = make_folds(data, options.cv, options.seed);
+  const std::vector<Fold> folds = folds_for(data, options);
   Ranking ranking{"permutation", "", {}, std::vector<double>(data.table.width())};
   for (const Fold& fold : folds) {
     const auto model = fit_boosting(data.take(fold.train), boosting, context);

@@ -37,7 +37,9 @@ Selection select_by_mrmr(const Dataset& data, const SelectOptions& options, Cont
     open.erase(best);
     context.for_each(open.size(), [&](std::size_t i) {
       const std::size_t j = open[i];
-      shared[j] += Contingency(cells[j], cells[kept.back()], outcome.counts).mutual_information().score;
+      const TestResult test = Contingency(cells[j], cells[kept.back()], outcome.counts).mutual_information();
+      // On bins, what unrelated columns share by chance can outweigh a weak column's relevance.
+      if (test.p_value < 0.01 || (cells[j].discrete && cells[kept.back()].discrete)) shared[j] += test.score;
       scores[j] = relevance[j] - shared[j] / static_cast<double>(kept.size());
     });
   }

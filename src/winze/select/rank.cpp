@@ -104,7 +104,7 @@ Ranking by_rosenbaum(const Job& job) {
 Ranking by_column_model(const Job& job) {
   const Task task = job.data.target.task;
   const Metric metric = parse_metric(job.options.scoring.value_or(task == Task::regression ? "r2" : "roc_auc"), task);
-  const std::vector<Fold> folds = make_folds(job.data, job.options.cv, job.options.seed);
+  const std::vector<Fold> folds = folds_for(job.data, job.options);
   const CrossValidation validation{folds, metric, job.positive()};
   const bool neighbours = job.options.method == "knn";
   const auto test = [&](auto values, bool category) {
@@ -237,6 +237,21 @@ std::vector<std::string> ranking_methods() {
   std::vector<std::string> names(methods.size());
   std::transform(methods.begin(), methods.end(), names.begin(), [](const Method& method) { return method.name; });
   return names;
+}
+
+std::vector<Fold> folds_for(const Dataset& data, const ScoreOptions& options) {
+  if (options.folds.empty()) return make_folds(data, options.cv, options.seed);
+  for (const Fold& fold : options.folds) {
+    std::vector<bool> used(data.rows());
+    for (const Rows* rows : {&fold.train, &fold.test}) {
+      require(!rows->empty(), "each fold needs rows to train on and rows to test on");
+      for (const Row row : *rows) {
+        require(row < data.rows() && !used[row], "a fold names row {} twice, or the data has no such row", row);
+        used[row] = true;
+      }
+    }
+  }
+  return options.folds;
 }
 
 std::vector<double> benjamini_hochberg(std::span<const double> p_values) {

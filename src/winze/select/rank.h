@@ -14,6 +14,7 @@ struct ScoreOptions : Seeded, DistanceOptions, LassoOptions {
   std::optional<std::string> positive = {};
   std::optional<std::string> scoring = {};
   int cv = 5;
+  std::vector<Fold> folds = {};  // if any, these replace `cv`
   int n_neighbors = 15;
   std::optional<int> bins = {};
   std::optional<bool> discrete_features = {};
@@ -24,7 +25,7 @@ struct ScoreOptions : Seeded, DistanceOptions, LassoOptions {
     option("positive", &Self::positive, anything(), "The class that signs and pr_auc are about; by default the second.");
     option("scoring", &Self::scoring, anything(),
            "The cross-validated metric. By default roc_auc or r2 for knn and stump, and otherwise log_loss or mse.");
-    option("cv", &Self::cv, winze::between(2, 1000), "Folds of cross-validation.");
+    option("cv", &Self::cv, winze::between(2, 1000), "Folds of cross-validation; in Python, also a splitter or (train, test) pairs.");
     option("n_neighbors", &Self::n_neighbors, at_least(1), "Neighbours that vote in knn.");
     option("bins", &Self::bins, winze::between(2, 255),
            "Bins of a continuous column in chi2, mutual_info and histograms; by default more with more rows.");
@@ -36,6 +37,8 @@ struct ScoreOptions : Seeded, DistanceOptions, LassoOptions {
     Seeded::describe(option);
   }
 };
+
+std::vector<Fold> folds_for(const Dataset& data, const ScoreOptions& options);
 
 struct RankOptions : ScoreOptions {
   std::string method = "auto";

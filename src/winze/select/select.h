@@ -54,6 +54,8 @@ struct Selection {
   std::vector<std::size_t> kept;  // the best first
   std::string rule = {};          // such as "the best 10"
 
+  std::size_t rounds = 1;  // of boruta
+
   // Of forward and backward.
   std::string metric = {};
   double first_value = missing;  // before any step
