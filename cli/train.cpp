@@ -5,6 +5,7 @@
 #include "winze/discover/options.h"
 #include "winze/format/model_file.h"
 #include "winze/format/recipe_file.h"
+#include "winze/report/model_page.h"
 #include "winze/report/training_text.h"
 
 namespace winze::cli {
@@ -101,6 +102,9 @@ void run(Call& call) {
     for (const std::string& leak : pipeline->recipe()->leaks) call.note(leak);
   }
   if (const auto path = call.output()) save_model(trained, *path);
+  if (const auto path = call.text("report")) {
+    write_file(*path, model_page(trained, &data, validation ? &*validation : nullptr, call.context()));
+  }
   if (call.output() == "-") return;
   if (call.json()) return call.print(training_json(trained, validation));
   const bool is_ensemble = plan.learner != "list" && plan.learner != "tree" && plan.learner != "linear";
@@ -138,7 +142,7 @@ const Registration registration([] {
                           "n_estimators=50.")},
       .input_flags = {"features"},
       .options = every_option(),
-      .common = Common::roles | Common::positive | Common::metric,
+      .common = Common::roles | Common::positive | Common::metric | Common::report,
       .run = run};
 });
 

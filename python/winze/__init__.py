@@ -35,6 +35,11 @@ _MODULE_OF: dict[str, str] = {
     "NearestPrototypeClassifier": "_linear",
     "load": "_load",
     # explaining
+    "impurity_importance": "_explain",
+    "lime": "_explain",
+    "permutation_importance": "_explain",
+    "row_values": "_explain",
+    "shap_values": "_explain",
 }
 
 if TYPE_CHECKING:
@@ -66,6 +71,11 @@ if TYPE_CHECKING:
     from ._trees import DecisionTreeClassifier as DecisionTreeClassifier
     from ._trees import DecisionTreeRegressor as DecisionTreeRegressor
     # explaining
+    from ._explain import impurity_importance as impurity_importance
+    from ._explain import lime as lime
+    from ._explain import permutation_importance as permutation_importance
+    from ._explain import row_values as row_values
+    from ._explain import shap_values as shap_values
 else:
     __all__ = ["__version__", *_MODULE_OF]
 

@@ -15,6 +15,7 @@ from ._datasets import read_dataset
 from ._estimator import Estimator
 from ._findings import Dependency, evidence_from, feature_from
 from ._parameters.discovery import DiscoveryParameters
+from ._reports import ReportableEstimator
 from ._tables import as_frame, column_name, labels_of
 
 
@@ -22,7 +23,7 @@ class LeakWarning(UserWarning):
     """A column or formula seems to give the target away."""
 
 
-class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Estimator):
+class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimator, Estimator):
     """Finds features hidden between the columns, and keeps them only if they help on unseen rows.
 
     `transform` gives the columns seen in `fit`, then the new ones, best first: as a frame for a frame, else as an
@@ -49,7 +50,7 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Estimator):
     ) -> "FeatureDiscoverer":
         """No fold parts the rows of one of the `groups`, or trains on a later `time` than it tests on."""
         data = self._read_dataset(X, y, task=self.task, sample_weight=sample_weight, groups=groups, time=time)
-        self._hold(_core.discover(data, self._engine_settings(), self.n_jobs))
+        self._hold(_core.discover(data, self._engine_settings(), self.n_jobs), data)
         self._remember_columns(data.table.names, X)
         for leak in self.leaks_:
             warnings.warn(leak, LeakWarning, stacklevel=2)
@@ -83,7 +84,7 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Estimator):
         data = read_dataset(
             self._read_table(X), y, task=self.task_, sample_weight=sample_weight, groups=groups, time=time
         )
-        self._hold(self._recipe.with_formula(formula, data, self._engine_settings(), self.n_jobs))
+        self._hold(self._recipe.with_formula(formula, data, self._engine_settings(), self.n_jobs), data)
         return self
 
     def remove_feature(self, *features: Any) -> "FeatureDiscoverer":
@@ -118,7 +119,13 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Estimator):
             settings["exclude"] = [column_name(label) for label in excluded]
         return settings
 
-    def _hold(self, recipe: _core.Recipe) -> None:
+    def _page(self) -> str:
+        self._check_fitted()
+        return self._pictured_page or _core.discover_page(self._recipe, None, self.n_jobs)
+
+    def _hold(self, recipe: _core.Recipe, data: _core.Dataset | None = None) -> None:
+        # The page is drawn now, so that the rows need not be kept.
+        self._pictured_page = None if data is None else _core.discover_page(recipe, data, self.n_jobs)
         found = json.loads(recipe.summary_json())
         self._recipe = recipe
         self.features_ = [feature_from(fields) for fields in found["features"]]

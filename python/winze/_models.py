@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from . import _core
-from ._datasets import classes_in, classes_of
+from ._datasets import classes_in, classes_of, read_dataset
 from ._estimator import Estimator
+from ._reports import Path, Report, ReportableEstimator, publish
 from ._settings import settings_from
 from ._tables import read_table
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class ModelEstimator(Estimator):
+class ModelEstimator(ReportableEstimator, Estimator):
     """A learner of the engine, with an optional recipe in front of it."""
 
     features: Any
@@ -48,6 +49,13 @@ class ModelEstimator(Estimator):
         body = self._model.text(settings_from({"tree": tree, "max_depth": max_depth}))
         return self._trained.summary() + body
 
+    def report(self, path: Path | None = None, X: Any = None, y: Any = None, **roles: Any) -> Report:
+        """The HTML report, which is also written to `path` if that is given.
+
+        With `X` and `y`, and any of `fit`'s `sample_weight`, `groups` and `time`, it shows what the model relies on.
+        """
+        return publish(self._page(None if X is None else self._read_scored(X, y, **roles)), path)
+
     @property
     def feature_labels_(self) -> list[str]:
         """The columns that the learner saw: those of X, then the formula of each feature."""
@@ -69,6 +77,13 @@ class ModelEstimator(Estimator):
     def _predict(self, X: Any) -> NDArray[np.float64]:
         table = self._read_table(X)
         return self._trained.model.predict(table, self.n_jobs)
+
+    def _read_scored(self, X: Any, y: Any, **roles: Any) -> _core.Dataset:
+        return read_dataset(self._read_table(X), y, task=self._task, **roles)
+
+    def _page(self, data: _core.Dataset | None = None) -> str:
+        self._check_fitted()
+        return _core.model_page(self._trained, data, self.n_jobs)
 
     def _learner_settings(self) -> dict[str, Any]:
         return self._settings("features", "discover")

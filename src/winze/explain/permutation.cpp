@@ -2,70 +2,22 @@
 
 #include <numeric>
 
-#include "winze/base/distributions.h"
 #include "winze/base/random.h"
 #include "winze/data/folds.h"
-#include "winze/metrics/evaluation.h"
+#include "winze/explain/loss_rise.h"
 #include "winze/model/tree_ensemble.h"
 
 namespace winze {
 namespace {
 
-constexpr std::size_t most_slices = 20;
 // A small table is predicted several shuffles at a time, up to these sizes, since each call of a model has a price.
 constexpr std::size_t stacked_rows = 32'768;
 constexpr std::size_t stacked_values = 4'000'000;
 
-Matrix rows_of(const Matrix& matrix, std::size_t first, std::span<const Row> rows) {
-  Matrix taken(rows.size(), matrix.columns);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t k = 0; k < matrix.columns; ++k) taken(i, k) = matrix(first + rows[i], k);
-  }
-  return taken;
-}
-
-// Scores predictions, with higher worse, on all the rows and on disjoint slices of them. How a difference varies
-// between slices gives its standard error, whatever the metric.
-class SlicedLoss {
- public:
-  SlicedLoss(const Dataset& data, const PermutationOptions& options)
-      : metric_(metric_info(parse_metric(options.scoring.value_or(""), data.target.task))),
-        positive_(positive_class(data.target, options.positive.value_or(""))),
-        rows_(1 + most_slices) {
-    rows_[0] = all_rows(data.rows());
-    for (const Row row : rows_[0]) rows_[1 + (data.groups.empty() ? row : data.groups[row]) % most_slices].push_back(row);
-    std::erase_if(rows_, [](const Rows& rows) { return rows.empty(); });
-    const Dataset targets = data.with_table(Table({}, data.rows()));
-    for (const Rows& rows : rows_) targets_.push_back(targets.take(rows));
-  }
-
-  const MetricInfo& metric() const { return metric_; }
-
-  // Of the predictions from row `first` on: the loss on all rows, then on each slice.
-  std::vector<double> operator()(const Matrix& predictions, std::size_t first) const {
-    std::vector<double> losses;
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      const double value = score(metric_.metric, rows_of(predictions, first, rows_[i]), targets_[i], positive_);
-      losses.push_back(metric_.higher_is_better ? -value : value);
-    }
-    return losses;
-  }
-
- private:
-  MetricInfo metric_;
-  std::optional<std::size_t> positive_;
-  std::vector<Rows> rows_;
-  std::vector<Dataset> targets_;
-};
-
-double half_interval(std::vector<double> slices) {
-  std::erase_if(slices, [](double value) { return std::isnan(value); });
-  const auto count = static_cast<double>(slices.size());
-  if (count < 2) return missing;
-  const double mean = std::accumulate(slices.begin(), slices.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : slices) squares += (value - mean) * (value - mean);
-  return t_quantile(0.975, count - 1) * std::sqrt(squares / (count - 1) / count);
+Matrix rows_of(const Matrix& matrix, std::size_t first, std::size_t count) {
+  Matrix part(count, matrix.columns);
+  std::copy_n(matrix.row(first).begin(), part.values.size(), part.values.begin());
+  return part;
 }
 
 // Predicts tables that differ from one table in a single part. Of an ensemble, only the trees that read the part are
@@ -178,27 +130,26 @@ Importance permutation_importance(const Model& model, const Dataset& data, const
   const Table& table = scored.table;
   const std::size_t rows = table.rows();
   const std::vector<Part> parts = parts_of(table, groups);
-  const SlicedLoss loss(scored, options);
+  const MetricInfo& metric = metric_info(parse_metric(options.scoring.value_or(""), data.target.task));
   const ChangedPredictor::Shared shared = share_between_parts(model, table, context);
-  const std::vector<double> before = loss(shared.ensemble != nullptr ? apply_link(shared.ensemble->link(), shared.scores)
-                                                                     : model.predict_conformed(table, context),
-                                          0);
-  require(!std::isnan(before[0]), "{} is undefined on these rows", loss.metric().title);
+  const LossRise rise(scored, metric.metric, positive_class(data.target, options.positive.value_or("")),
+                      shared.ensemble != nullptr ? apply_link(shared.ensemble->link(), shared.scores)
+                                                 : model.predict_conformed(table, context));
 
   const auto repeats = static_cast<std::size_t>(options.n_repeats);
   const std::size_t room = std::min(stacked_rows, stacked_values / (table.width() + model.target().outputs()));
   const std::size_t at_once = std::clamp<std::size_t>(room / rows, 1, repeats);
   const Table copies = stacked(table, at_once);
 
-  Importance importance{fmt::format("{} in {} when shuffled", loss.metric().higher_is_better ? "fall" : "rise",
-                                    loss.metric().title)};
+  Importance importance{fmt::format("{} in {} when shuffled", metric.higher_is_better ? "fall" : "rise",
+                                    metric.title)};
   for (const Part& part : parts) importance.names.push_back(part.name);
   importance.values = importance.low = importance.high = std::vector<double>(parts.size());
   importance.repeats = Matrix(parts.size(), repeats);
   context.for_each(parts.size(), [&](std::size_t p) {
     const ChangedPredictor predict(shared, parts[p], repeats, context);
     if (predict.is_unread()) return;
-    std::vector<double> rises(before.size());
+    LossRise::Slices slices;
     for (std::size_t first = 0; first < repeats; first += at_once) {
       context.progress("shuffling columns", static_cast<double>(p * repeats + first) / (parts.size() * repeats));
       const std::size_t last = std::min(repeats, first + at_once);
@@ -207,15 +158,15 @@ Importance permutation_importance(const Model& model, const Dataset& data, const
       for (const std::size_t column : parts[p].columns) columns[column] = table[column].take(order);
       const Matrix predictions = predict(Table(std::move(columns)), context);
       for (std::size_t repeat = first; repeat < last; ++repeat) {
-        const std::vector<double> after = loss(predictions, (repeat - first) * rows);
-        for (std::size_t i = 0; i < after.size(); ++i) rises[i] += (after[i] - before[i]) / options.n_repeats;
-        importance.repeats(p, repeat) = after[0] - before[0];
+        const std::size_t start = (repeat - first) * rows;
+        importance.repeats(p, repeat) =
+            rise.of(rows_of(predictions, start, rows), std::span(order).subspan(start, rows), slices);
+        importance.values[p] += importance.repeats(p, repeat) / options.n_repeats;
       }
     }
-    const double margin = half_interval({rises.begin() + 1, rises.end()});
-    importance.values[p] = rises[0];
-    importance.low[p] = rises[0] - margin;
-    importance.high[p] = rises[0] + margin;
+    const double margin = LossRise::margin(slices, repeats);
+    importance.low[p] = importance.values[p] - margin;
+    importance.high[p] = importance.values[p] + margin;
   });
   return importance;
 }

@@ -1,0 +1,79 @@
+"""Times the TreeSHAP peers on one case of bench_explain.py, in whichever Python runs this file.
+
+    python shap_peers.py CASE.npz
+
+XGBoost's fast TreeSHAP came in 3.3, which may need a newer Python than winze was built for.
+"""
+
+import importlib.util
+import json
+import sys
+import time
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shap
+import xgboost
+from harness import Bench
+from threadpoolctl import threadpool_limits
+
+
+def fit_peer(X: pd.DataFrame, y: Any, shape: dict[str, Any], threads: int) -> Any:
+    size = {"max_depth": shape["depth"] or 0, "max_leaves": shape["leaves"] or 0, "min_child_weight": 1e-3}
+    common = {"n_estimators": shape["trees"], "grow_policy": "lossguide", "n_jobs": threads, "enable_categorical": True}
+    if shape["forest"]:
+        return xgboost.XGBRFRegressor(subsample=0.632, colsample_bynode=1, **common, **size).fit(X, y)
+    kind = xgboost.XGBClassifier if y.dtype.kind == "i" else xgboost.XGBRegressor
+    return kind(learning_rate=0.1, **common, **size).fit(X, y)
+
+
+def contestants(model: Any, rows: pd.DataFrame, threads: int, slow_ones: bool) -> dict[str, Any]:
+    """Explainers are made beforehand, and each peer gets the container that suits it best."""
+    booster = model.get_booster()
+    has_categories = any(dtype == "category" for dtype in rows.dtypes)
+    given = rows if has_categories else np.ascontiguousarray(rows)
+
+    def with_xgboost() -> Any:
+        matrix = xgboost.DMatrix(given, enable_categorical=True, nthread=threads)
+        return booster.predict(matrix, pred_contribs=True, validate_features=False)
+
+    calls = {f"xgboost {xgboost.__version__}": with_xgboost}
+    if has_categories:
+        return calls
+    if slow_ones:
+        # Given an XGBoost model, shap calls XGBoost. This makes it run its own code on the same trees.
+        explainer = shap.TreeExplainer(model)
+        explainer.model.model_type = "internal"
+        calls["shap"] = lambda: explainer.shap_values(given, check_additivity=False)
+    if importlib.util.find_spec("woodelf") and getattr(model, "n_classes_", 2) == 2:
+        from woodelf import WoodelfExplainer
+
+        woodelf = WoodelfExplainer(model)
+        woodelf.shap_values(rows.iloc[:1], verbose=False)
+        calls["woodelf"] = lambda: woodelf.shap_values(rows, verbose=False)
+    return calls
+
+
+def main() -> None:
+    saved = np.load(sys.argv[1])
+    case = json.loads(str(saved["case"]))
+    X = pd.DataFrame(saved["X"], columns=[f"x{j}" for j in range(saved["X"].shape[1])])
+    for name in X.columns[: case["categories"]]:
+        X[name] = X[name].astype(int).astype("category")
+    clock = time.process_time if case["cpu"] else time.perf_counter
+    bench = Bench("", case["threads"], False, None, case["budget"], clock)
+    timings = []
+    with threadpool_limits(bench.threads):
+        model = fit_peer(X.iloc[: len(saved["y"])], saved["y"], case["shape"], bench.threads)
+        leaves = sum(tree.count("leaf=") for tree in model.get_booster().get_dump())
+        for count in case["rows"]:
+            calls = contestants(model, X.iloc[:count], bench.threads, slow_ones=case["full"] or count <= 500)
+            row = bench.compare(quality=lambda _: {"leaves": leaves}, **calls)
+            timings.append({name: asdict(timing) for name, timing in row.timings.items()})
+    print(json.dumps(timings))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+#include <algorithm>
+
+#include "tables.h"
+#include "winze/base/safe_file.h"
+#include "winze/base/text.h"
+#include "winze/format/model_file.h"
+#include "winze/report/explain_page.h"
+#include "winze/report/explain_text.h"
+
+namespace winze::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// --metric and --positive stand for these, as in other commands.
+std::vector<OptionInfo> permutation_flags() {
+  std::vector<OptionInfo> flags = describe_options<PermutationOptions>();
+  std::erase_if(flags, [](const OptionInfo& flag) { return flag.name == "scoring" || flag.name == "positive"; });
+  return flags;
+}
+
+void allow_only(const Call& call, const std::string& method, const Names& flags, const std::vector<OptionInfo>& options = {}) {
+  const std::string what = "--method " + method;
+  for (const std::string flag : {"row", "classic", "together", "keep", "metric", "positive", "target", "weights", "groups", "time"}) {
+    require(!call.has(flag) || std::count(flags.begin(), flags.end(), flag) > 0, "--{} does not apply to {}", flag, what);
+  }
+  call.require_only(options, what);
+}
+
+std::vector<ColumnGroup> column_groups(const Call& call) {
+  std::vector<ColumnGroup> groups;
+  for (const Names& columns : call.lists("together")) groups.push_back({join(columns, " & "), columns});
+  return groups;
+}
+
+std::size_t saved_view(const Call& call) { return call.text("by") == "formula" ? 1 : 0; }
+
+// Explains the row of --row, or every row.
+Explanation of_chosen_rows(const Call& call, const Table& table, FunctionRef<Explanation(const Table&)> explain) {
+  require(table.rows() > 0, "the table has no rows");
+  const auto row = call.integer("row");
+  if (!row) return explain(table);
+  require(static_cast<std::size_t>(*row) < table.rows(), "there is no row {}: the table has {}, counted from 0", *row,
+          counted(table.rows(), "row"));
+  Explanation explanation = explain(table.slice(*row, *row + 1));
+  explanation.row_numbers = {static_cast<Row>(*row)};
+  return explanation;
+}
+
+// Writes every row's values in bounded memory, and returns their summary.
+Explanation streamed_shap(Call& call, const Model& model, const ShapExplainer& explainer) {
+  Explanation summary;
+  write_computed(call, model.schema(), [&](const Table& batch) {
+    Explanation explanation = explainer.explain(batch, call.context());
+    Table table = explanation_table(explanation, saved_view(call));
+    add_shap_batch(summary, std::move(explanation));
+    return table;
+  });
+  require(summary.rows > 0, "the table has no rows");
+  return summary;
+}
+
+Explanation by_shap(Call& call, const Trained& trained) {
+  allow_only(call, "shap", {"row", "keep"});
+  require(!call.has("keep") || (call.output() && !call.has("row")), "--keep needs -o, and no --row");
+  const ShapExplainer explainer(trained.model, call.context());
+  if (call.output() && !call.has("row")) return streamed_shap(call, *trained.model, explainer);
+  return of_chosen_rows(call, read_table(call, trained.model->schema()),
+                        [&](const Table& rows) { return explainer.explain(rows, call.context()); });
+}
+
+Explanation by_lime(Call& call, const Model& model) {
+  allow_only(call, "lime", {"row", "together"}, describe_options<LimeOptions>());
+  require(call.has("row") || call.output(), "--method lime needs --row, or -o to explain every row");
+  const auto options = call.options<LimeOptions>();
+  const Table table = read_table(call, model.schema());
+  return of_chosen_rows(call, table, [&](const Table& rows) {
+    return explain_by_lime(model, table, rows, options, call.context(), column_groups(call));
+  });
+}
+
+Explanation explain(Call& call, const Trained& trained, const std::string& method) {
+  const Model& model = *trained.model;
+  const auto scored = [&] { return read_scored(call, model.schema(), model.target()); };
+  const Names roles{"target", "weights", "groups", "time"};
+  if (method == "shap") return by_shap(call, trained);
+  if (method == "lime") return by_lime(call, model);
+  if (method == "permutation") {
+    allow_only(call, method, {"together", "metric", "positive", "target", "weights", "groups"}, permutation_flags());
+    auto options = make_options<PermutationOptions>(call.settings(permutation_flags()));
+    options.scoring = call.text("metric");
+    options.positive = call.text("positive");
+    return explain_by_permutation(trained, scored(), options, call.context(), column_groups(call));
+  }
+  if (method == "row_values") {
+    allow_only(call, method, roles, describe_options<RowValueOptions>());
+    return explain_row_values(settled_plan(trained), scored(), call.options<RowValueOptions>(), call.context());
+  }
+  if (call.is_on("classic")) {
+    allow_only(call, "impurity --classic", {"classic"});
+    return explain_by_classic_impurity(model);
+  }
+  allow_only(call, method, roles);
+  return (method == "impurity" ? explain_by_impurity : explain_importance)(trained, scored(), call.seed(), call.context());
+}
+
+void run(Call& call) {
+  const Trained trained = load_model(call.argument("MODEL"));
+  require(!call.has("by") || call.output(), "--by needs -o");
+  require(saved_view(call) == 0 || inner_model(*trained.model).schema().size() > trained.model->schema().size(),
+          "--by formula needs a model that holds features");
+  const char* usual = !call.has("row") ? "importance" : is_made_of_trees(*trained.model) ? "shap" : "lime";
+  const std::string method = call.text("method").value_or(usual);
+  const Explanation explanation = explain(call, trained, method);
+  if (const auto path = call.output(); path && (method != "shap" || call.has("row"))) {
+    write_table(call, explanation_table(explanation, saved_view(call)), *path);
+  }
+  if (const auto path = call.text("report")) write_file(*path, explain_page(explanation));
+  if (call.output() != "-") call.print(call.json() ? explanation_json(explanation) : explanation_text(explanation));
+}
+
+std::vector<OptionInfo> every_option() {
+  std::vector<OptionInfo> options = permutation_flags();
+  for (const auto& more : {describe_options<LimeOptions>(), describe_options<RowValueOptions>()}) {
+    options.insert(options.end(), more.begin(), more.end());
+  }
+  return options;
+}
+
+const Registration registration([] {
+  return Command{
+      .name = "explain",
+      .summary = "Show what a model relies on, why it predicts what it does for a row, or which rows look mislabelled.",
+      .examples = {"winze explain model.json new_loans.csv --report importance.html",
+                   "winze explain model.json loans.csv --method shap --row 17",
+                   "winze explain model.json new_loans.csv --method permutation --together debt,income",
+                   "winze explain model.json loans.csv --method row_values -o values.csv"},
+      .arguments = {{"MODEL", "A saved model."}, data_argument()},
+      .output = {"OUT", "Also save the whole result as a table."},
+      .flags = {text_flag("method",
+                          "By default importance: impurity on unseen rows for trees, and permutation for other models. "
+                          "With --row, shap for trees and lime for the rest.",
+                          one_of({"importance", "impurity", "permutation", "shap", "lime", "row_values"})),
+                integer_flag("row", "Explain this row alone, counted from 0.", at_least(0)),
+                switch_flag("classic", "Impurity as measured in training, which favours many-valued noise."),
+                list_flag("together", "Columns to shuffle or switch as one. Repeat the flag for each group."),
+                text_flag("by", "What -o speaks of, for a model that holds features.", one_of({"column", "formula"})),
+                text_flag("groups", "The column, such as a customer, whose rows no fold may part."),
+                text_flag("time", "The column that orders rows in time; no fold trains on the future.")},
+      .options = every_option(),
+      .common = Common::scoring | Common::keep | Common::metric | Common::positive | Common::report,
+      .run = run};
+});
+
+}  // namespace
+}  // namespace winze::cli
