@@ -1,0 +1,38 @@
+#include "command.h"
+#include "tables.h"
+#include "winze/base/safe_file.h"
+#include "winze/discover/edit.h"
+#include "winze/format/recipe_file.h"
+#include "winze/report/recipe_text.h"
+
+namespace winze::cli {
+namespace {
+
+void run(Call& call) {
+  const std::string& path = call.argument("RECIPE");
+  Recipe recipe = recipe_from_json(read_file(path), path);
+  DiscoveryOptions options;
+  options.seed = call.seed();
+  options.for_model = model_of(recipe);
+  const Dataset data = read_dataset(call, needed_columns(recipe));
+  const std::vector<std::string> formulas = call.list("formula");
+  require(!formulas.empty(), "give the formula to add with --formula");
+  for (const std::string& text : formulas) recipe = add_formula(std::move(recipe), text, data, options, call.context());
+  if (const auto output = call.output()) write_file(*output, recipe_to_json(recipe));
+  call.print(call.json() ? recipe_summary_json(recipe) : recipe_text(recipe));
+}
+
+const Registration registration([] {
+  return Command{
+      .name = "add",
+      .summary = "Add your own formula to a recipe, and see what it is worth on unseen rows.",
+      .examples = {"winze add recipe.json loans.csv --target default --formula \"debt / income\" -o mine.json"},
+      .arguments = {{"RECIPE", "A recipe saved by discover."}, data_argument()},
+      .output = {"RECIPE", "Where to save the changed recipe."},
+      .flags = {list_flag("formula", "A formula over the columns; a name with spaces or signs goes in `backticks`.")},
+      .common = Common::roles | Common::sample,
+      .run = run};
+});
+
+}  // namespace
+}  // namespace winze::cli

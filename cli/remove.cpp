@@ -1,0 +1,30 @@
+#include "command.h"
+#include "winze/base/safe_file.h"
+#include "winze/discover/edit.h"
+#include "winze/format/recipe_file.h"
+#include "winze/report/recipe_text.h"
+
+namespace winze::cli {
+namespace {
+
+void run(Call& call) {
+  const std::string& path = call.argument("RECIPE");
+  const std::vector<std::string> features = call.list("feature");
+  require(!features.empty(), "name the feature to remove with --feature");
+  const Recipe recipe = remove_features(recipe_from_json(read_file(path), path), features);
+  if (const auto output = call.output()) write_file(*output, recipe_to_json(recipe));
+  call.print(call.json() ? recipe_summary_json(recipe) : recipe_text(recipe));
+}
+
+const Registration registration([] {
+  return Command{.name = "remove",
+                 .summary = "Remove features from a recipe.",
+                 .examples = {"winze remove recipe.json --feature \"debt / income\" --feature 7 -o shorter.json"},
+                 .arguments = {{"RECIPE", "A recipe saved by discover."}},
+                 .output = {"RECIPE", "Where to save the changed recipe.", true},
+                 .flags = {list_flag("feature", "A feature's name, formula or number.")},
+                 .run = run};
+});
+
+}  // namespace
+}  // namespace winze::cli
