@@ -40,7 +40,13 @@ def read_dataset(
 def classes_in(y: Any, data: Dataset) -> NDArray[Any]:
     """The classes of `data`, in its order, with the values and dtype that they have in `y`."""
     rows = data.class_rows()
-    labels = np.asarray(y.take(rows)) if is_pandas(y, "Series") else as_array(y)[rows]
+    # Rows are picked before converting: a missing label would turn a library's integers into floats.
+    if is_pandas(y, "Series"):
+        labels = np.asarray(y.take(rows))
+    elif (series := _as_narwhals(y)) is not None:
+        labels = series[rows.tolist()].to_numpy()
+    else:
+        labels = as_array(y)[rows]
     if labels.dtype == object and data.target.label_type in (ColumnType.number, ColumnType.boolean):
         labels = np.array(labels.tolist())
     return labels.ravel()
@@ -56,6 +62,16 @@ def classes_of(target: TargetSpec) -> NDArray[Any]:
         return np.array(target.classes, dtype=object)
     numbers = np.array([float(text) for text in target.classes])
     return numbers.astype(np.int64) if np.all((numbers % 1 == 0) & (np.abs(numbers) < 2**63)) else numbers
+
+
+def _as_narwhals(values: Any) -> Any:
+    """None for what is no library's series."""
+    if isinstance(values, np.ndarray | list | tuple):
+        return None
+    import narwhals as nw
+
+    series = nw.from_native(values, series_only=True, pass_through=True)
+    return series if isinstance(series, nw.Series) else None
 
 
 def _read_target(y: Any) -> Column:
@@ -76,12 +92,8 @@ def _read_groups(groups: Any) -> Column:
 def _read_vector(name: str, values: Any, flatten: bool = False) -> Column:
     if is_pandas(values, "Series") or is_pandas(values, "Index"):
         return column_from_pandas(name, values)
-    if not isinstance(values, np.ndarray | list | tuple):
-        import narwhals as nw
-
-        series = nw.from_native(values, series_only=True, pass_through=True)
-        if isinstance(series, nw.Series):
-            return column_from_narwhals(name, series)
+    if (series := _as_narwhals(values)) is not None:
+        return column_from_narwhals(name, series)
     array = as_array(values)
     if flatten and array.ndim == 2 and array.shape[1] == 1:
         from sklearn.exceptions import DataConversionWarning

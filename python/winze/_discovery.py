@@ -52,8 +52,7 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimat
         data = self._read_dataset(X, y, task=self.task, sample_weight=sample_weight, groups=groups, time=time)
         self._hold(_core.discover(data, self._engine_settings(), self.n_jobs), data)
         self._remember_columns(data.table.names, X)
-        for leak in self.leaks_:
-            warnings.warn(leak, LeakWarning, stacklevel=2)
+        self._warn_of_leaks()
         return self
 
     def transform(self, X: Any) -> Any:
@@ -122,6 +121,10 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimat
     def _page(self) -> str:
         self._check_fitted()
         return self._pictured_page or _core.discover_page(self._recipe, None, self.n_jobs)
+
+    def _warn_of_leaks(self) -> None:
+        for leak in self.leaks_:
+            warnings.warn(leak, LeakWarning, stacklevel=3)
 
     def _hold(self, recipe: _core.Recipe, data: _core.Dataset | None = None) -> None:
         # The page is drawn now, so that the rows need not be kept.

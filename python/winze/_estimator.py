@@ -63,14 +63,11 @@ class Estimator(BaseEstimator):
 
     def _remember_columns(self, names: list[str], X: Any = None) -> None:
         """Marks the estimator as fitted, on `X` or else from a file."""
-        self._columns = KnownColumns(names)
+        frame = None if X is None else as_frame(X)
+        named = frame is not None and all(isinstance(label, str) for label in labels_of(frame))
+        self._columns = KnownColumns(names, None if X is None else named)
         self.n_features_in_ = len(names)
-        if X is None:
-            named = not self._columns.unnamed
-        else:
-            frame = as_frame(X)
-            named = frame is not None and all(isinstance(label, str) for label in labels_of(frame))
-        if named:
+        if named or (X is None and not self._columns.unnamed):
             self.feature_names_in_ = np.array(names, dtype=object)
 
     def _read_table(self, X: Any, needed: Sequence[str] | None = None) -> Table:

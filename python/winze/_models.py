@@ -37,6 +37,8 @@ class ModelEstimator(ReportableEstimator, Estimator):
         self._adopt(_core.train(data, plan, self.n_jobs))
         self._note_details(data, table.rows)
         self._remember_columns(data.table.names, X)
+        if plan.discovery is not None:
+            self.discoverer_._warn_of_leaks()
         return self
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -53,16 +53,18 @@ def read_table(X: Any) -> Table:
 class KnownColumns:
     """The columns that an estimator was fitted on, against which new data is read."""
 
-    def __init__(self, names: list[str]) -> None:
+    def __init__(self, names: list[str], named: bool | None = None) -> None:
+        """`named` says whether the names are the user's own. A saved file does not tell."""
         self.names = names
+        self._named = named
         self._specs = _core.NumberSpecs(names)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return KnownColumns, (self.names,)
+        return KnownColumns, (self.names, self._named)
 
     @property
     def unnamed(self) -> bool:
-        return self.names == _array_names(len(self.names))
+        return not self._named and self.names == _array_names(len(self.names))
 
     def read(self, X: Any, reader: str, needed: Sequence[str] | None = None) -> Table:
         """A table with the known names: by name from a frame, by position where either side has no names.
@@ -95,9 +97,10 @@ class KnownColumns:
         return wanted._read_frame(frame, [position[name] for name in wanted.names])
 
     def _matches_by_position(self, labels: list[Any], names: list[str]) -> bool:
-        if self.unnamed:
-            return set(names).isdisjoint(self.names)
-        return labels == list(range(len(labels))) and set(names).isdisjoint(self.names)
+        """For a frame that lacks some known name."""
+        if self.unnamed and self._named is not None and all(isinstance(label, str) for label in labels):
+            return True
+        return (self.unnamed or labels == list(range(len(labels)))) and set(names).isdisjoint(self.names)
 
     def _check_width(self, width: int, reader: str) -> None:
         if width != len(self.names):
@@ -142,13 +145,15 @@ def _pandas_parts(frame: Any) -> _Parts:
 
 
 def _narwhals_parts(frame: Any) -> _Parts:
-    schema = frame.schema
-    labels = schema.names()
-    is_plain = [dtype.is_float() or dtype.is_integer() for dtype in schema.dtypes()]
+    labels = frame.columns
+    # Polars answers the same questions itself, and translating its schema would take longer than predicting a row.
+    source = frame.to_native() if frame.implementation.is_polars() else frame
+    dtypes = frame.schema.dtypes() if source is frame else source.dtypes
+    is_plain = [dtype.is_float() or dtype.is_integer() for dtype in dtypes]
 
     def numbers_at(positions: list[int]) -> NDArray[Any]:
         whole = positions == list(range(len(is_plain)))
-        return np.asarray((frame if whole else frame[:, positions]).to_numpy())
+        return np.asarray((source if whole else source[:, positions]).to_numpy())
 
     return is_plain, numbers_at, lambda name, j: column_from_narwhals(name, frame.get_column(labels[j]))
 

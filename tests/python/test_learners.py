@@ -205,3 +205,27 @@ def test_ctrl_c_stops_a_fit_that_would_take_minutes():
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, winze; print({'sklearn', 'pandas', 'scipy', 'narwhals'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+SLOW_FIT = """
+import sys, types, numpy as np, winze
+if sys.argv[1] == "notebook":
+    cell = types.SimpleNamespace(update=lambda data, raw: print("cell:", data["text/plain"], file=sys.stderr, flush=True))
+    sys.modules["IPython"] = types.SimpleNamespace(get_ipython=lambda: types.SimpleNamespace(kernel=None))
+    sys.modules["IPython.display"] = types.SimpleNamespace(display=lambda data, raw, display_id: cell)
+X = np.random.default_rng(0).normal(size=(5_000, 30))
+winze.GradientBoostingRegressor(n_estimators=1_000_000, early_stopping=False).fit(X, X[:, 0])
+"""
+
+
+@pytest.mark.parametrize(("place", "start"), [("terminal", b"\r["), ("notebook", b"cell: [")])
+def test_a_long_fit_shows_its_progress(place, start):
+    screen, terminal = os.openpty()
+    with subprocess.Popen([sys.executable, "-c", SLOW_FIT, place], stderr=terminal) as child:
+        os.close(terminal)
+        shown = b""
+        while b"%" not in shown:
+            shown += os.read(screen, 1000)
+        child.kill()
+    os.close(screen)
+    assert shown.startswith(start)

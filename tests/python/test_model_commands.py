@@ -155,6 +155,7 @@ def test_discovery_inside_the_folds_gives_rules_in_formulas():
     assert winze.load("model.json").score(*ratio_table(600, 1)) > 0.98
 
 
+@pytest.mark.filterwarnings("ignore::winze.LeakWarning")  # the target is a formula of the columns
 @pytest.mark.parametrize("learner", ["list", "tree", "linear"])
 def test_a_model_holds_its_recipe(learner):
     X, y = ratio_table(600, 0)

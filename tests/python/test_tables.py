@@ -109,9 +109,15 @@ def test_frames_match_by_name_and_arrays_by_position():
 
 
 def test_after_an_array_any_frame_will_do():
-    known = KnownColumns(["x0", "x1"])
+    known = KnownColumns(["x0", "x1"], named=False)
+    assert known.read(pd.DataFrame({"x1": [1], "x2": [2]}), "Model").values().tolist() == [[1, 2]]
     assert known.read(pd.DataFrame({"b": [1], "a": [2]}), "Model").values().tolist() == [[1, 2]]
     assert known.read(pd.DataFrame({1: [2], 0: [1]}), "Model").values().tolist() == [[1, 2]]
+
+
+def test_names_that_look_like_an_arrays_are_still_names():
+    with pytest.raises(ValueError, match='no column "x0"'):
+        KnownColumns(["x0", "x1"], named=True).read(pd.DataFrame({"b": [1], "a": [2]}), "Model")
 
 
 def test_tables_return_as_the_frames_they_were():
@@ -128,6 +134,7 @@ def test_tables_return_as_the_frames_they_were():
         (np.array([10, 2, 10], np.int8), np.array([2, 10], np.int8)),
         (pd.Series([10, None, 2], dtype="Int64", index=[2, 0, 1]), np.array([2, 10])),
         (pd.Series([10, 2, 10], dtype="category"), np.array([2, 10])),
+        (pl.Series([10, None, 2]), np.array([2, 10])),
         (pl.Series([True, None, False]), np.array([False, True])),
         (np.array(["b", "a", "b"]), np.array(["a", "b"])),
         (["b", None, "a"], np.array(["a", "b"], object)),

@@ -39,6 +39,27 @@ struct JsonValue::Access {
     for (const Element item : array) results.push_back(read(wrap(item, value.key_)));
     return results;
   }
+
+  // The same for long lists: `read` sees only the items that are not plainly of the type.
+  template <class Number, class Parsed, class Read>
+  static std::vector<Number> each_number(const JsonValue& value, const Read& read) {
+    const auto array = as<simdjson::dom::array>(value, "a list");
+    std::vector<Number> numbers;
+    numbers.reserve(array.size());
+    for (const Element item : array) {
+      Parsed parsed = 0;
+      const bool plain = item.get(parsed) == simdjson::SUCCESS && static_cast<Number>(parsed) == parsed;
+      numbers.push_back(plain ? static_cast<Number>(parsed) : static_cast<Number>(read(wrap(item, value.key_))));
+    }
+    return numbers;
+  }
+
+  template <class Integer>
+  static std::vector<Integer> each_integer(const JsonValue& value) {
+    using Range = std::numeric_limits<Integer>;
+    return each_number<Integer, std::int64_t>(
+        value, [](const JsonValue& item) { return item.integer(Range::min(), Range::max()); });
+  }
 };
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
@@ -100,23 +121,16 @@ std::size_t JsonValue::position_in(std::span<const std::string_view> names) cons
 }
 
 std::vector<double> JsonValue::numbers() const {
-  return Access::each(*this, [](const JsonValue& item) { return item.number(); });
+  return Access::each_number<double, double>(*this, [](const JsonValue& item) { return item.number(); });
 }
 
 std::vector<double> JsonValue::finite_numbers() const {
-  return Access::each(*this, [](const JsonValue& item) { return item.finite(); });
+  return Access::each_number<double, double>(*this, [](const JsonValue& item) { return item.finite(); });
 }
 
-std::vector<std::int32_t> JsonValue::integers() const {
-  using Range = std::numeric_limits<std::int32_t>;
-  return Access::each(
-      *this, [](const JsonValue& item) { return static_cast<std::int32_t>(item.integer(Range::min(), Range::max())); });
-}
+std::vector<std::int32_t> JsonValue::integers() const { return Access::each_integer<std::int32_t>(*this); }
 
-std::vector<std::uint32_t> JsonValue::indices() const {
-  constexpr std::int64_t largest = std::numeric_limits<std::uint32_t>::max();
-  return Access::each(*this, [](const JsonValue& item) { return static_cast<std::uint32_t>(item.integer(0, largest)); });
-}
+std::vector<std::uint32_t> JsonValue::indices() const { return Access::each_integer<std::uint32_t>(*this); }
 
 std::vector<std::string> JsonValue::texts() const {
   return Access::each(*this, [](const JsonValue& item) { return item.text(); });

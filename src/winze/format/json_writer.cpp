@@ -2,30 +2,38 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 
 namespace winze {
 namespace {
 
-template <class Number>
-void append_digits(std::string& text, Number number) {
-  std::array<char, 32> digits;
-  text.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+constexpr std::size_t longest_number = 32;
+
+// These write at `out`, and return where they ended.
+char* spell(char* out, std::integral auto integer) { return std::to_chars(out, out + longest_number, integer).ptr; }
+
+char* spell(char* out, double number) {
+  const auto put = [&](std::string_view word) { return std::copy(word.begin(), word.end(), out); };
+  if (std::isnan(number)) return put("null");
+  if (std::isinf(number)) return put(number > 0 ? R"("inf")" : R"("-inf")");
+  if (number == 0 && std::signbit(number)) return put("-0.0");  // "-0" would be read as the integer 0
+  if (std::abs(number) < 1e9 && number == static_cast<int>(number)) return spell(out, static_cast<int>(number));
+  return fmt::format_to(out, FMT_COMPILE("{}"), number);
 }
 
-void append(std::string& text, std::integral auto integer) { append_digits(text, integer); }
-
-void append(std::string& text, double number) {
-  if (std::isnan(number)) {
-    text += "null";
-  } else if (std::isinf(number)) {
-    text += number > 0 ? R"("inf")" : R"("-inf")";
-  } else if (number == 0) {
-    text += std::signbit(number) ? "-0.0" : "0";  // "-0" would be read as the integer 0
-  } else {
-    append_digits(text, number);
+template <class Number>
+void append_numbers(std::string& text, std::span<const Number> numbers) {
+  std::array<char, 4096> buffer;
+  char* end = buffer.data();
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (end + longest_number >= buffer.data() + buffer.size()) text.append(buffer.data(), std::exchange(end, buffer.data()));
+    if (i > 0) *end++ = ',';
+    end = spell(end, numbers[i]);
   }
+  text.append(buffer.data(), end);
 }
 
 void append(std::string& text, std::string_view content) {
@@ -64,9 +72,10 @@ template <class Value>
 void JsonWriter::list(std::span<const Value> values) {
   start_value();
   text_ += '[';
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (i > 0) text_ += ',';
-    append(text_, values[i]);
+  if constexpr (std::is_arithmetic_v<Value>) {
+    append_numbers(text_, values);
+  } else {
+    for (std::size_t i = 0; i < values.size(); ++i) append(i > 0 ? text_ += ',' : text_, values[i]);
   }
   text_ += ']';
 }
@@ -90,7 +99,7 @@ void JsonWriter::value(bool flag) {
 
 void JsonWriter::value(double number) {
   start_value();
-  append(text_, number);
+  append_numbers<double>(text_, {&number, 1});
 }
 
 void JsonWriter::value(std::string_view text) {
@@ -100,7 +109,7 @@ void JsonWriter::value(std::string_view text) {
 
 void JsonWriter::write_integer(std::int64_t integer) {
   start_value();
-  append(text_, integer);
+  append_numbers<std::int64_t>(text_, {&integer, 1});
 }
 
 void JsonWriter::value(std::span<const double> numbers) { list(numbers); }

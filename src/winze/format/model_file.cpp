@@ -78,6 +78,9 @@ void read_training(const JsonValue& json, Trained& trained) {
   trained.plan.settings = read_settings(json["settings"]);
   if (const auto discovery = json.find("discovery")) trained.plan.discovery = read_settings(*discovery);
   trained.figures = read_numbers(json["figures"]);
+  for (const auto& [name, value] : trained.figures) {
+    require(std::isfinite(value) || name == "oob_score", "\"{}\" must be a number", name);
+  }
   trained.fingerprint.rows = json["rows"].count();
   for (const JsonValue& hash : json["row_hashes"].items()) trained.fingerprint.hashes.push_back(hash.count());
 }

@@ -1,7 +1,7 @@
 #include "winze/report/model_text.h"
 
 #include "winze/base/text.h"
-#include "winze/explain/impurity.h"
+#include "winze/explain/importance.h"
 #include "winze/metrics/metric.h"
 #include "winze/model/committee.h"
 #include "winze/model/linear.h"
@@ -38,14 +38,21 @@ std::string rules_text(const DecisionList& model, const Labels& labels) {
   return aligned_text(rows, ">>><");
 }
 
-std::string most_used_text(const TreeEnsemble& model, const Labels& labels) {
-  constexpr std::size_t shown = 15;
-  const std::vector<double> shares = impurity_importance(model).values;
-  Cells rows{{"column", "share of the training gain"}};
-  for (const std::size_t column : highest_first(shares)) {
-    if (rows.size() <= shown && shares[column] > 0) rows.push_back({printable(labels[column]), percent(shares[column])});
+// No ranking of columns: what training alone can tell favours noise with many values.
+std::string ensemble_text(const TreeEnsemble& model, std::span<const std::string> features) {
+  std::size_t splits = 0;
+  std::vector<bool> used(model.schema().size());
+  for (const Tree& tree : model.trees()) {
+    for (const Node& node : tree.nodes) {
+      if (node.is_leaf()) continue;
+      used[node.column] = true;
+      ++splits;
+    }
   }
-  return aligned_text(rows, "<>") + "Training gain favours columns with many values; `explain` judges on unseen rows.\n";
+  std::string text = fmt::format("{} on {}.\n", counted(splits, "split"),
+                                 counted(std::count(used.begin(), used.end(), true), "column"));
+  for (const std::string& feature : features) text += fmt::format("  feature {}\n", printable(feature));
+  return text;
 }
 
 // A number has one row; a category has one for each level.
@@ -149,7 +156,9 @@ std::string model_title(const Model& model) {
 std::string model_text(const Model& model, const ShowOptions& options) {
   const Shown shown = shown_part(model, options, options.tree.has_value());
   if (const auto* trees = dynamic_cast<const TreeEnsemble*>(shown.model)) {
-    if (trees->kind() != EnsembleKind::tree && !shown.options.tree) return most_used_text(*trees, shown.labels);
+    if (trees->kind() != EnsembleKind::tree && !shown.options.tree) {
+      return ensemble_text(*trees, std::span(shown.labels).subspan(model.schema().size()));
+    }
     return tree_text(*trees, chosen_index(shown.options, trees->trees().size(), "tree"), shown.labels, options.max_depth);
   }
   require(!shown.options.tree, "the model has no trees or members to choose from");

@@ -19,7 +19,7 @@ struct ShowOptions {
   }
 };
 
-// The rules, the tree, the weights or the prototypes. An ensemble gives its most used columns, or the tree asked for.
+// The rules, the tree, the weights or the prototypes. An ensemble gives its size and features, or the tree asked for.
 std::string model_text(const Model& model, const ShowOptions& options = {});
 
 // A tree or a decision list in Graphviz's DOT language. Of an ensemble, the tree asked for, or the first.
