@@ -1,13 +1,17 @@
 #include "scoring_flags.h"
 #include "tables.h"
+#include "winze/base/safe_file.h"
 #include "winze/report/ranking_text.h"
+#include "winze/report/selection_page.h"
 
 namespace winze::cli {
 namespace {
 
 void run(Call& call) {
   const auto options = with_metric(call, call.options<RankOptions>());
-  const Ranking ranking = rank_columns(read_dataset(call), options, call.context());
+  const Dataset data = read_dataset(call);
+  const Ranking ranking = rank_columns(data, options, call.context());
+  if (const auto path = call.text("report")) write_file(*path, ranking_page(ranking, data.target.name));
   call.print(call.json() ? ranking_json(ranking) : ranking_text(ranking, call.integer("top").value_or(0)));
 }
 
@@ -19,7 +23,7 @@ const Registration registration([] {
                  .arguments = {data_argument()},
                  .flags = {integer_flag("top", "Print this many columns; --json has all.", at_least(1), std::int64_t{50})},
                  .options = without_scoring(describe_options<RankOptions>()),
-                 .common = Common::roles | Common::sample | Common::metric,
+                 .common = Common::roles | Common::sample | Common::metric | Common::report,
                  .run = run};
 });
 

@@ -2,8 +2,10 @@
 
 #include "scoring_flags.h"
 #include "tables.h"
+#include "winze/base/safe_file.h"
 #include "winze/base/text.h"
 #include "winze/report/ranking_text.h"
+#include "winze/report/selection_page.h"
 
 namespace winze::cli {
 namespace {
@@ -23,7 +25,9 @@ std::vector<std::string> output_columns(const Call& call, const Selection& selec
 
 void run(Call& call) {
   const auto options = with_metric(call, call.options<SelectOptions>());
-  const Selection selection = select_columns(read_dataset(call), options, call.context());
+  const Dataset data = read_dataset(call);
+  const Selection selection = select_columns(data, options, call.context());
+  if (const auto path = call.text("report")) write_file(*path, selection_page(selection, data.target.name));
   if (const auto path = call.output()) {
     const std::vector<std::string> names = output_columns(call, selection);
     const std::size_t rows = write_columns(call, names);
@@ -40,7 +44,7 @@ const Registration registration([] {
                  .arguments = {data_argument()},
                  .output = {"OUT", "Write the kept columns, with the target and any weights, groups and times."},
                  .options = without_scoring(describe_options<SelectOptions>()),
-                 .common = Common::roles | Common::sample | Common::metric | Common::reread,
+                 .common = Common::roles | Common::sample | Common::metric | Common::report | Common::reread,
                  .run = run};
 });
 

@@ -87,6 +87,7 @@ void add_lime_fields(nb::dict& fields, const Lime& lime) {
 // What one view holds, as plain Python values. SHAP values are not copied.
 nb::typed<nb::dict, std::string, nb::any> fields_of(nb::pointer_and_handle<Explanation> self, std::size_t index) {
   nb::dict fields;
+  fields["classes"] = self.p->target.classes;
   if (const auto& values = self.p->row_values) {
     fields["values"] = to_numpy(values->values);
     fields["suspects"] = to_numpy(values->suspects);
@@ -156,7 +157,6 @@ void bind(nb::module_& module) {
   declare_options("RowValue", "Row values", describe_options<RowValueOptions>());
   nb::class_<Explanation>(module, "Explanation")
       .def_ro("notes", &Explanation::notes)
-      .def_ro("target", &Explanation::target)
       .def_rw("row_numbers", &Explanation::row_numbers)
       .def_prop_ro("views", [](const Explanation& explanation) { return explanation.views.size(); })
       .def("fields", &fields_of, "view"_a)

@@ -12,7 +12,6 @@ from sklearn.base import TransformerMixin
 from . import _core
 from ._columns import as_array, is_pandas
 from ._datasets import read_dataset
-from ._estimator import Estimator
 from ._findings import Dependency, evidence_from, feature_from
 from ._parameters.discovery import DiscoveryParameters
 from ._reports import ReportableEstimator
@@ -23,7 +22,7 @@ class LeakWarning(UserWarning):
     """A column or formula seems to give the target away."""
 
 
-class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimator, Estimator):
+class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimator):
     """Finds features hidden between the columns, and keeps them only if they help on unseen rows.
 
     `transform` gives the columns seen in `fit`, then the new ones, best first: as a frame for a frame, else as an

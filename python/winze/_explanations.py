@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._frames import to_array
-from ._reports import Reportable
+from ._reports import LaterText, Reportable
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -27,31 +27,16 @@ class Explanation(Reportable):
     by_formula: "Self | None"
 
     def __init__(self, engine: _core.Explanation, view: int = 0) -> None:
-        self._engine = engine
+        self._text, self._html = LaterText(engine.text), LaterText(engine.page)
         self.notes: list[str] = engine.notes
         self._read(engine.fields(view))
         self.by_formula = type(self)(engine, view + 1) if view + 1 < engine.views else None
 
     def __repr__(self) -> str:
-        return self._text.rstrip()
-
-    def __getstate__(self) -> dict[str, Any]:
-        made = {name: getattr(self, name) for name in ("_text", "_html", "data", "_codes") if hasattr(type(self), name)}
-        return {name: value for name, value in vars(self).items() if name not in ("_engine", "_inputs")} | made
+        return str(self._text).rstrip()
 
     def _read(self, fields: dict[str, Any]) -> None:
         raise NotImplementedError
-
-    def _page(self) -> str:
-        return self._html
-
-    @cached_property
-    def _text(self) -> str:
-        return self._engine.text()
-
-    @cached_property
-    def _html(self) -> str:
-        return self._engine.page()
 
 
 class ImpurityImportance(Explanation):
@@ -90,10 +75,14 @@ class ShapValues(Explanation):
         values, base = fields["values"], fields["base"]
         scores = () if len(base) == 1 else base.shape
         self.feature_names: list[str] = fields["names"]
-        self.output_names: list[str] | None = self._engine.target.classes if scores else None
+        self.output_names: list[str] | None = fields["classes"] if scores else None
         self.values: NDArray[np.float64] = values.reshape(len(values), len(self.feature_names), *scores)
         self.base_values: NDArray[np.float64] = np.full((len(values), *scores), base)
         self._inputs: _core.Table = fields["inputs"]
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = vars(self) | {"data": self.data, "_codes": self._codes}
+        return {name: value for name, value in state.items() if name != "_inputs"}
 
     @cached_property
     def data(self) -> NDArray[Any]:
@@ -135,7 +124,7 @@ class LimeExplanations(Explanation):
 
     def _read(self, fields: dict[str, Any]) -> None:
         outputs, self.prediction, self.intercept, self.local_prediction, self.score = fields["figures"]
-        classes = self._engine.target.classes
+        classes = fields["classes"]
         self.feature_names: list[str] = fields["names"]
         self.weights: NDArray[np.float64] = fields["weights"]
         self.labels: list[str] | None = [classes[int(k)] for k in outputs] if classes else None

@@ -10,7 +10,6 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 
 from . import _core
 from ._datasets import classes_in, classes_of, read_dataset
-from ._estimator import Estimator
 from ._reports import Path, Report, ReportableEstimator, publish
 from ._settings import settings_from
 from ._tables import read_table
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class ModelEstimator(ReportableEstimator, Estimator):
+class ModelEstimator(ReportableEstimator):
     """A learner of the engine, with an optional recipe in front of it."""
 
     features: Any

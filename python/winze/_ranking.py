@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._columns import label_text
 from ._datasets import classes_in, read_dataset
+from ._reports import LaterText, Reportable
 from ._settings import settings_from
 
 Floats = NDArray[np.float64]
@@ -17,7 +18,7 @@ Splits = list[tuple[list[int], list[int]]]
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class Ranking(Reportable):
     """Arrays are in column order; `order` lists the columns' positions, best first.
 
     `p_values` and `adjusted_p_values` (Benjamini-Hochberg) are None for a method with no test. `details` holds the
@@ -35,13 +36,14 @@ class Ranking:
     partners: dict[str, str]
     only_in_combination: list[str]
     _text: str = field(repr=False)
+    _html: LaterText = field(repr=False)
 
     def __str__(self) -> str:
         return self._text
 
 
 @dataclass(frozen=True, eq=False)
-class LassoPath:
+class LassoPath(Reportable):
     """Solutions for falling `alphas`, in the units of the table.
 
     `coefs` is (terms, alphas) as in scikit-learn, or (classes, terms, alphas) for three classes or more. A term is a
@@ -58,6 +60,7 @@ class LassoPath:
     entry_order: list[int]
     entry_alphas: Floats
     survival: Floats
+    _html: LaterText = field(repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +91,7 @@ def rank_features(X: Any, y: Any, method: str = "auto", *, n_jobs: int | None = 
     `groups`, `time`, and those of `FeatureSelector` that tune a score, such as `cv` and `n_neighbors`.
     """
     data, settings, splits = _read(X, y, method=method, **options)
-    return ranking_from(_core.rank_columns(data, settings, splits, n_jobs))
+    return ranking_from(_core.rank_columns(data, settings, splits, n_jobs), data)
 
 
 def lasso_path(
@@ -118,6 +121,7 @@ def lasso_path(
         path.entry_order,
         path.entry_alphas(),
         path.survival(),
+        LaterText(_core.lasso_page, path, data.target.name),
     )
 
 
@@ -135,7 +139,7 @@ def divergence(
     return Divergence(classes_in(y, data), values, np.diagonal(tables, axis1=-2, axis2=-1), tables)
 
 
-def ranking_from(ranking: _core.Ranking) -> Ranking:
+def ranking_from(ranking: _core.Ranking, data: _core.Dataset) -> Ranking:
     names, p_values = ranking.names, ranking.p_values()
     return Ranking(
         ranking.method,
@@ -149,6 +153,7 @@ def ranking_from(ranking: _core.Ranking) -> Ranking:
         {names[j]: names[partner] for j, partner in enumerate(ranking.partners) if partner >= 0},
         [names[j] for j in ranking.only_in_combination],
         ranking.text(50),
+        LaterText(_core.ranking_page, ranking, data.target.name),
     )
 
 

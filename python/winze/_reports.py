@@ -1,9 +1,11 @@
 """HTML reports, as files and in notebooks."""
 
 import os
+from collections.abc import Callable
 from typing import Any
 
 from . import _core
+from ._estimator import Estimator
 
 Path = str | os.PathLike[str]
 
@@ -15,6 +17,19 @@ class Report(str):
         return _core.embedded_page(str(self))
 
 
+class LaterText:
+    """Text that the engine makes only when it is asked for. It pickles as the text."""
+
+    def __init__(self, make: Callable[..., str], *arguments: Any) -> None:
+        self._make, self._arguments = make, arguments
+
+    def __str__(self) -> str:
+        return self._make(*self._arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return LaterText, (str, str(self))
+
+
 def publish(page: str, path: Path | None) -> Report:
     if path is not None:
         _core.save_text(os.fspath(path), page)
@@ -22,6 +37,8 @@ def publish(page: str, path: Path | None) -> Report:
 
 
 class Reportable:
+    _html: LaterText
+
     def report(self, path: Path | None = None) -> Report:
         """The HTML report, which is also written to `path` if that is given."""
         return publish(self._page(), path)
@@ -30,15 +47,18 @@ class Reportable:
         return _core.embedded_page(self._page())
 
     def _page(self) -> str:
-        raise NotImplementedError
+        return str(self._html)
 
 
-class ReportableEstimator(Reportable):
-    """Must come before scikit-learn's base class, whose diagram a notebook still shows until the estimator is fitted."""
+class ReportableEstimator(Reportable, Estimator):
+    """A notebook shows scikit-learn's diagram until the estimator is fitted."""
+
+    def _page(self) -> str:
+        self._check_fitted()
+        return super()._page()
 
     def _repr_html_(self) -> str:
-        estimator: Any = self
-        if estimator.__sklearn_is_fitted__():
+        if self.__sklearn_is_fitted__():
             return super()._repr_html_()
         from sklearn.utils import estimator_html_repr
 

@@ -12,15 +12,15 @@ from sklearn.feature_selection import SelectorMixin
 from . import _core
 from ._columns import as_array, is_pandas
 from ._datasets import classes_in
-from ._estimator import Estimator
 from ._parameters.selection import SelectionParameters
 from ._ranking import ranking_from, settings_and_splits
+from ._reports import LaterText, ReportableEstimator
 from ._tables import as_frame, column_name, labels_of
 
 _NOT_SETTINGS = ("task", "estimator", "n_jobs")
 
 
-class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
+class FeatureSelector(SelectorMixin, SelectionParameters, ReportableEstimator):
     """Keeps the columns that matter. By default it needs no `k`, sees combinations, and may keep none.
 
     `transform` gives the kept columns in the order seen in `fit`: as a frame for a frame, else as an array.
@@ -59,7 +59,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
                 settings["scoring"] = "accuracy"
         selection = _core.select_columns(data, settings, splits, learner_settings, foreign, self.n_jobs)
 
-        self.ranking_ = ranking_from(selection.ranking)
+        self.ranking_ = ranking_from(selection.ranking, data)
         names = self.ranking_.names
         self.scores_ = self.ranking_.scores
         self.pvalues_ = self.ranking_.p_values
@@ -68,6 +68,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, Estimator):
         self.steps_ = [(names[j], value) for j, value in selection.steps()]
         self.n_iter_ = max(selection.rounds, len(self.steps_))
         self._summary = selection.text()
+        self._html = LaterText(_core.selection_page, selection, data.target.name)
         self._remember_columns(names, X)
         return self
 

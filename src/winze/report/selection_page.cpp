@@ -101,7 +101,7 @@ Html greedy_steps(const Selection& selection) {
 
 }  // namespace
 
-std::string ranking_page(const Ranking& ranking, std::string_view target) {
+std::string ranking_page(const Ranking& ranking, const std::string& target) {
   const auto is_chance = [&](std::size_t column) { return !ranking.adjusted.empty() && !(ranking.adjusted[column] <= 0.05); };
   std::vector<std::size_t> leaders = ranking.order;
   std::erase_if(leaders, [&](std::size_t column) { return std::isnan(ranking.scores[column]) || is_chance(column); });
@@ -112,7 +112,7 @@ std::string ranking_page(const Ranking& ranking, std::string_view target) {
               ranking_sections(ranking, nullptr));
 }
 
-std::string selection_page(const Selection& selection, std::string_view target) {
+std::string selection_page(const Selection& selection, const std::string& target) {
   const Ranking& ranking = selection.ranking;
   const std::vector<std::size_t>& kept = selection.kept;
   const Html finding =
@@ -124,7 +124,7 @@ std::string selection_page(const Selection& selection, std::string_view target) 
                   section("The search", greedy_steps(selection)) + ranking_sections(ranking, &kept));
 }
 
-std::string lasso_page(const LassoPath& path, std::string_view target) {
+std::string lasso_page(const LassoPath& path, const std::string& target) {
   const Html finding = path.entry_order.empty()
                            ? markup("No column enters the Lasso for {}.", name_of(target))
                            : markup("The Lasso for {} takes in {} first.", name_of(target), first_names(path.names, path.entry_order, 3));

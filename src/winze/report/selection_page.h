@@ -4,8 +4,8 @@
 
 namespace winze {
 
-std::string ranking_page(const Ranking& ranking, std::string_view target);
-std::string selection_page(const Selection& selection, std::string_view target);
-std::string lasso_page(const LassoPath& path, std::string_view target);
+std::string ranking_page(const Ranking& ranking, const std::string& target);
+std::string selection_page(const Selection& selection, const std::string& target);
+std::string lasso_page(const LassoPath& path, const std::string& target);
 
 }  // namespace winze
