@@ -299,7 +299,7 @@ def test_results_are_the_same_bytes_on_any_threads_and_after_pickling():
     expected = [pickle.dumps(result) for result in every_result(model, X, y, n_jobs=1)]
     for threads in (2, 7):
         assert [pickle.dumps(result) for result in every_result(model, X, y, n_jobs=threads)] == expected
-    assert all("<h1>" in pickle.loads(result).report() for result in expected)
+    assert all("</h1>" in pickle.loads(result).report() for result in expected)
     pd.testing.assert_frame_equal(X, untouched)
 
 

@@ -19,7 +19,7 @@ LONG = "Среднемесячный_доход_заёмщика_за_после
 TARGET = "</title><i>default"
 TAGS = set(
     "html head meta title style body main section h1 h2 h3 p div span b i small code ul li figure figcaption "
-    "table tr th td svg rect line path text".split()
+    "table tr th td svg rect circle line path text".split()
 )
 
 
@@ -38,7 +38,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.attributes, self.open, self.text = [], set(), [], ""
         self.feed(source)
-        self.finding = html.unescape(re.sub("<.*?>", "", re.search("<h1>(.*?)</h1>", source)[1]))
+        self.finding = html.unescape(re.sub("<.*?>", "", re.search("<h1.*?>(.*?)</h1>", source)[1]))
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)

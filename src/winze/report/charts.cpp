@@ -69,7 +69,9 @@ Html bar_picture(const Bar& bar, const Scale& scale, BarLayout layout) {
   Html picture = markup(R"(<rect class="c{}" x="{}%" width="{}%" y="2" height="14" rx="2"/>)",
                         static_cast<double>(colour), from, std::max(to - from, 0.3));
   const double start = scale.place(bar.start);
-  if (layout == BarLayout::waterfall || scale.low < 0) {
+  if (layout == BarLayout::waterfall && bar.start == bar.end) {
+    picture = markup(R"(<circle class="c{}" cx="{}%" cy="9" r="5"/>)", static_cast<double>(colour), start);
+  } else if (layout == BarLayout::waterfall || scale.low < 0) {
     picture += markup(R"(<line class="zero" x1="{}%" x2="{}%" y1="{}" y2="{}"/>)", start, start,
                       layout == BarLayout::waterfall ? -12.0 : -6.0, layout == BarLayout::waterfall ? 16.0 : 24.0);
   }
@@ -184,7 +186,8 @@ Html line_chart(const LineChart& chart) {
     paths += markup(R"(<path class="c{}" opacity="{}" d="{}"/>)", static_cast<double>(is_faint ? grey : line),
                     is_faint ? 0.4 : 1.0, points);
   }
-  Html marks = bottom_axis(across, ticks_of(across, chart.logarithmic_x, 6));
+  const bool counts = !chart.logarithmic_x && std::all_of(chart.x.begin(), chart.x.end(), [](double x) { return x == std::floor(x); });
+  Html marks = bottom_axis(across, ticks_of(across, chart.logarithmic_x, counts ? std::min(6.0, across.high - across.low) : 6));
   if (std::isfinite(scaled(chart.chosen_x))) {
     const double x = across.place(scaled(chart.chosen_x));
     marks += markup(R"(<line class="chosen" x1="{}%" x2="{}%" y1="0" y2="100%"/>)", x, x);

@@ -51,7 +51,7 @@ double overlap_of(std::span<const double> values, const TargetGroups& groups, st
   return std::clamp(1 - (right - 1) / static_cast<double>(count - 1), 0.0, 1.0);
 }
 
-std::size_t bins_for(std::size_t rows) { return std::clamp<std::size_t>(std::sqrt(rows) * 0.75, 4, 40); }
+std::size_t bins_for(std::size_t rows) { return std::clamp<std::size_t>(std::sqrt(rows) / 2, 4, 30); }
 
 void fill_levels(std::span<const double> values, std::size_t levels, const TargetGroups& groups, BinnedDensity& density) {
   std::vector<double> counts(levels);

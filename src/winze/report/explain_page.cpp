@@ -132,7 +132,9 @@ Html explanation_sections(const Explanation& explanation) {
     const bool is_local = is_waterfall(explanation) || explanation.views[v].lime;
     const std::string title = is_local ? "What moves the prediction" : "Importance";
     const char* ending = v == 1 ? ", by formula" : explanation.views.size() > 1 ? ", by raw column" : "";
-    body += section(title + ending, view_chart(explanation, v));
+    const bool is_shared_out = v + 1 < explanation.views.size() && (explanation.views[v].shap || explanation.method == "impurity");
+    const Html note = is_shared_out ? footnote("A formula's part is shared equally among its columns.") : Html();
+    body += section(title + ending, view_chart(explanation, v) + note);
   }
   for (const std::string& note : explanation.notes) body += footnote(note);
   return body;

@@ -18,13 +18,15 @@ font:16px/1.5 system-ui,-apple-system,"Segoe UI",Roboto,sans-serif;overflow-wrap
 @media (prefers-color-scheme:dark){.winze{--paper:#14171c;--panel:#1e222a;--ink:#e7eaf0;--soft:#a0a9b8;--line:#353c48;
 --alert:#382c15;--c0:#6aa9f7;--c1:#f7a055;--c2:#4fc9a4;--c3:#d392e2;--c4:#d4c255;--c5:#f4839b;--c6:#56c4e0;--c7:#98a1b0}}
 .winze,.winze *{box-sizing:border-box}
-.winze h1{font-size:27px;line-height:1.3;font-weight:650;margin:6px 0 20px;color:inherit}
+.winze h1{font-size:26px;line-height:1.3;font-weight:650;margin:0 0 8px;color:inherit}
+.winze h1.long{font-size:21px}
 .winze h2{font-size:19px;margin:36px 0 10px;padding-top:18px;border-top:1px solid var(--line);color:inherit}
 .winze h3{font-size:16px;margin:24px 0 2px;color:inherit}
 .winze p{margin:8px 0}
 .winze code{font:.9em ui-monospace,SFMono-Regular,Menlo,Consolas,monospace;unicode-bidi:isolate;white-space:pre-wrap;
 background:none;color:inherit;padding:0}
 .winze h1 code,.winze h3 code{color:var(--c0);font-weight:600}
+.winze h1 code{display:inline-block}
 .winze .subject,.winze .footnote,.winze small{color:var(--soft);font-size:14px}
 .winze .warning{background:var(--alert);border-left:4px solid var(--c1);border-radius:4px;padding:10px 14px}
 .winze .figures{display:grid;grid-template-columns:repeat(auto-fit,minmax(140px,1fr));gap:10px;margin:16px 0}
@@ -41,7 +43,8 @@ background:var(--paper);min-width:5em}
 .winze svg text{fill:var(--soft);font-size:12px}
 .winze .bars{display:grid;grid-template-columns:fit-content(42%) 1fr auto;gap:6px 14px;align-items:center;margin:14px 0}
 .winze .amount{text-align:right;font-size:15px}
-.winze .bars rect{fill:currentColor}
+.winze .label,.winze .figures div{line-height:1.3}
+.winze .bars rect,.winze .bars circle{fill:currentColor}
 .winze .rule{stroke:var(--line)}
 .winze .zero{stroke:var(--soft)}
 .winze .whisker{stroke:var(--ink);stroke-width:1.5}
@@ -59,13 +62,15 @@ background:var(--paper);min-width:5em}
 .winze .panels.many .result{grid-column:1/-1}
 .winze .pair{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(300px,100%),1fr));gap:18px}
 .winze .legend{display:flex;flex-wrap:wrap;gap:2px 18px;font-size:14px;margin:8px 0}
-.winze .legend i{display:inline-block;width:11px;height:11px;border-radius:3px;margin-right:6px;background:currentColor}
+.winze .legend span{display:flex;align-items:baseline}
+.winze .legend i{flex:none;width:11px;height:11px;border-radius:3px;margin-right:6px;background:currentColor}
 .winze .tree,.winze .tree ul{list-style:none;margin:0;padding:0}
 .winze .tree ul{margin-left:5px;padding-left:min(18px,2.5vw);border-left:2px solid var(--line)}
 .winze .tree li{margin:5px 0}
 .winze .c0{color:var(--c0)}.winze .c1{color:var(--c1)}.winze .c2{color:var(--c2)}.winze .c3{color:var(--c3)}
 .winze .c4{color:var(--c4)}.winze .c5{color:var(--c5)}.winze .c6{color:var(--c6)}.winze .c7{color:var(--c7)}
-@media (max-width:560px){.winze{padding:20px 14px}.winze h1{font-size:21px}
+@media (max-width:560px){.winze{padding:20px 14px}.winze h1{font-size:21px}.winze h1.long{font-size:17px}
+.winze .figures b{font-size:16px}.winze .figures div,.winze .panels figure{padding-inline:10px}
 .winze .bars{grid-template-columns:1fr auto;gap:1px 10px}.winze .bars .label{grid-column:1/-1;margin-top:7px}
 .winze .panels .result{grid-column:1/-1}}
 )";
@@ -82,7 +87,7 @@ constexpr std::string_view canvas = "body{margin:0;background:#fff}"
 
 std::string page(std::string_view subject, const Html& finding, const Html& body) {
   const Html title = markup("<title>winze: {}</title>", subject);
-  const Html main = markup(R"(<main class="winze"><h1>{}</h1><p class="subject">{}</p>{}</main>)", finding, subject, body);
+  const Html main = markup(R"(<main class="winze"><h1 class="{}">{}</h1><p class="subject">{}</p>{}</main>)", finding.source().size() > 260 ? "long" : "short", finding, subject, body);
   return fmt::format("{}{}\n<style>{}{}</style></head>\n<body>{}</body></html>\n", head, title.source(), canvas, style,
                      main.source());
 }

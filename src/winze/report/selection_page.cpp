@@ -105,6 +105,7 @@ std::string ranking_page(const Ranking& ranking, const std::string& target) {
   const auto is_chance = [&](std::size_t column) { return !ranking.adjusted.empty() && !(ranking.adjusted[column] <= 0.05); };
   std::vector<std::size_t> leaders = ranking.order;
   std::erase_if(leaders, [&](std::size_t column) { return std::isnan(ranking.scores[column]) || is_chance(column); });
+  leaders.resize(std::min(leaders.size(), (ranking.names.size() + 1) / 2));
   const Html finding = leaders.empty() ? markup("No column stands out from chance in predicting {}.", name_of(target))
                                        : markup("{} rank{} highest for predicting {}.", first_names(ranking.names, leaders, 3),
                                                 leaders.size() == 1 ? "s" : "", name_of(target));
@@ -119,7 +120,7 @@ std::string selection_page(const Selection& selection, const std::string& target
       markup("{} of {} {} kept for predicting {}{}{}.", kept.empty() ? "None" : with_commas(kept.size()),
              counted(ranking.names.size(), "column"), kept.size() <= 1 ? "is" : "are", name_of(target),
              kept.empty() ? "" : kept.size() <= 3 ? ": " : ", led by ", first_names(ranking.names, kept, 3));
-  return page(fmt::format("Selection by {}: {}", ranking.method, selection.rule), finding,
+  return page("Selection: " + selection.rule, finding,
               section("Kept", kept.size() > 3 ? paragraph(first_names(ranking.names, kept, kept.size())) : Html()) +
                   section("The search", greedy_steps(selection)) + ranking_sections(ranking, &kept));
 }

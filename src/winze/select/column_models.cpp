@@ -133,7 +133,7 @@ void predict_by_level(SortedFold& fold, const Dataset& data, double least) {
 }
 
 // `rows` is the weight that a level, or the missing values, need to be believed in full.
-double cross_validate(std::span<const double> values, const Dataset& data, const CrossValidation& validation,
+double cross_validate(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
                       double rows, FunctionRef<void(SortedFold&)> predict) {
   constexpr std::uint32_t unused = -1;
   constexpr std::uint32_t trains = -2;
@@ -177,7 +177,7 @@ double row_weight(const Dataset& data) {
 
 }  // namespace
 
-double knn_score(std::span<const double> values, const Dataset& data, const CrossValidation& validation, int k,
+double knn_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation, int k,
                  bool is_category) {
   const double weight = k * row_weight(data) * (1 - 1e-12);
   return cross_validate(values, data, validation, weight, [&](SortedFold& fold) {
@@ -185,7 +185,7 @@ double knn_score(std::span<const double> values, const Dataset& data, const Cros
   });
 }
 
-double stump_score(std::span<const double> values, const Dataset& data, const CrossValidation& validation,
+double stump_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
                    bool is_category) {
   const double weight = 10 * row_weight(data);
   return cross_validate(values, data, validation, weight, [&](SortedFold& fold) {

@@ -47,7 +47,7 @@ TestResult roc_auc(std::span<const double> values, const Outcome& outcome);
 // Average precision likewise, for the `positive` class: by default the second of two, or the mean over more.
 double pr_auc(std::span<const double> values, const Outcome& outcome, std::optional<std::size_t> positive = {});
 
-struct CrossValidation {
+struct FoldScoring {
   std::span<const Fold> folds;
   Metric metric;
   std::optional<std::size_t> positive = {};
@@ -55,11 +55,11 @@ struct CrossValidation {
 
 // The metric's mean over the folds for the k nearest rows by this column, with all that tie with the farthest. A
 // missing value, or a category's level, is near only its like.
-double knn_score(std::span<const double> values, const Dataset& data, const CrossValidation& validation, int k,
+double knn_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation, int k,
                  bool is_category = false);
 
 // The same for the one threshold that leaves the least squared error (for classes, Gini impurity).
-double stump_score(std::span<const double> values, const Dataset& data, const CrossValidation& validation,
+double stump_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
                    bool is_category = false);
 
 // Each column's weight, per standard deviation, in a default linear SVM (for a numeric target, ridge regression).

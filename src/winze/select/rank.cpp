@@ -105,7 +105,7 @@ Ranking by_column_model(const Job& job) {
   const Task task = job.data.target.task;
   const Metric metric = parse_metric(job.options.scoring.value_or(task == Task::regression ? "r2" : "roc_auc"), task);
   const std::vector<Fold> folds = folds_for(job.data, job.options);
-  const CrossValidation validation{folds, metric, job.positive()};
+  const FoldScoring validation{folds, metric, job.positive()};
   const bool neighbours = job.options.method == "knn";
   const auto test = [&](auto values, bool category) {
     return TestResult{neighbours ? knn_score(values, job.data, validation, job.options.n_neighbors, category)
