@@ -66,6 +66,13 @@ void bind(nb::module_& module) {
           "without",
           [](const Recipe& recipe, const std::vector<std::string>& which) { return remove_features(recipe, which); },
           "which"_a)
+      .def(
+          "with_note",
+          [](Recipe recipe, const std::string& note) {
+            recipe.notes.push_back(note);
+            return recipe;
+          },
+          "note"_a)
       .def("text", [](const Recipe& recipe) { return recipe_text(recipe); })
       .def("summary_json", &recipe_summary_json)
       .def("to_json", &recipe_to_json)

@@ -11,7 +11,10 @@ from sklearn.base import TransformerMixin
 
 from . import _core
 from ._columns import as_array, is_pandas
+from ._dask import lazy_on_dask, screen_runner
+from ._dask_sample import Sample, in_memory
 from ._datasets import read_dataset
+from ._export import Exportable
 from ._findings import Dependency, evidence_from, feature_from
 from ._parameters.discovery import DiscoveryParameters
 from ._reports import ReportableEstimator
@@ -22,7 +25,7 @@ class LeakWarning(UserWarning):
     """A column or formula seems to give the target away."""
 
 
-class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimator):
+class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Exportable, ReportableEstimator):
     """Finds features hidden between the columns, and keeps them only if they help on unseen rows.
 
     `transform` gives the columns seen in `fit`, then the new ones, best first: as a frame for a frame, else as an
@@ -45,15 +48,32 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimat
     _recipe: _core.Recipe
 
     def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        groups: Any = None,
+        time: Any = None,
+        *,
+        client: Any = None,
+        sample_rows: int | None = None,
     ) -> "FeatureDiscoverer":
-        """No fold parts the rows of one of the `groups`, or trains on a later `time` than it tests on."""
+        """No fold parts the rows of one of the `groups`, or trains on a later `time` than it tests on.
+
+        The workers of a Dask `client` share the screen of pairs, with the same result. Of a Dask DataFrame, a uniform
+        sample of `sample_rows` is used; by default a million rows, or fewer if the frame is wide.
+        """
+        runner = screen_runner(client)
+        given = Sample(X, y, sample_weight, groups, time)
+        X, y, sample_weight, groups, time, note = in_memory(given, sample_rows, self.random_state, client)
         data = self._read_dataset(X, y, task=self.task, sample_weight=sample_weight, groups=groups, time=time)
-        self._hold(_core.discover(data, self._engine_settings(), self.n_jobs), data)
+        recipe = _core.discover(data, self._engine_settings(), self.n_jobs, runner)
+        self._hold(recipe.with_note(note) if note else recipe, data)
         self._remember_columns(data.table.names, X)
         self._warn_of_leaks()
         return self
 
+    @lazy_on_dask
     def transform(self, X: Any) -> Any:
         self._check_fitted()
         frame = as_frame(X)
@@ -109,6 +129,10 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, ReportableEstimat
         finder._hold(recipe)
         finder._remember_columns([column.name for column in recipe.schema])
         return finder
+
+    def _exported(self) -> _core.Recipe:
+        self._check_fitted()
+        return self._recipe
 
     def _engine_settings(self) -> dict[str, Any]:
         settings = self._settings("task", "exclude")

@@ -1,6 +1,7 @@
 """What the model estimators share."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -9,7 +10,10 @@ from numpy.typing import NDArray
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from . import _core
+from ._dask import lazy_on_dask
+from ._dask_sample import Sample, in_memory
 from ._datasets import classes_in, classes_of, read_dataset
+from ._export import Exportable
 from ._reports import Path, Report, ReportableEstimator, publish
 from ._settings import settings_from
 from ._tables import read_table
@@ -18,7 +22,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-class ModelEstimator(ReportableEstimator):
+class ModelEstimator(Exportable, ReportableEstimator):
     """A learner of the engine, with an optional recipe in front of it."""
 
     features: Any
@@ -27,8 +31,25 @@ class ModelEstimator(ReportableEstimator):
     _task: ClassVar[str]
     _trained: _core.Trained
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None) -> "Self":
-        """Rows with no target are left out. `groups` and `time` guide any split of the rows that fitting makes."""
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        sample_weight: Any = None,
+        *,
+        groups: Any = None,
+        time: Any = None,
+        sample_rows: int | None = None,
+    ) -> "Self":
+        """Rows with no target are left out. `groups` and `time` guide any split of the rows that fitting makes.
+
+        Of a Dask DataFrame, a uniform sample of `sample_rows` is used, with a warning; by default a million rows, or
+        fewer if the frame is wide.
+        """
+        given = Sample(X, y, sample_weight, groups, time)
+        X, y, sample_weight, groups, time, note = in_memory(given, sample_rows, getattr(self, "random_state", 0))
+        if note:
+            warnings.warn(note, stacklevel=2)
         plan = self._plan()
         table = read_table(X)
         data = self._read_dataset(table, y, task=self._task, sample_weight=sample_weight, groups=groups, time=time)
@@ -74,6 +95,9 @@ class ModelEstimator(ReportableEstimator):
     def _model(self) -> _core.Model:
         self._check_fitted()
         return self._trained.model
+
+    def _exported(self) -> _core.Model:
+        return self._model
 
     def _predict(self, X: Any) -> NDArray[np.float64]:
         table = self._read_table(X)
@@ -142,15 +166,18 @@ class Classifier(ClassifierMixin, ModelEstimator):
     classes_: NDArray[Any]
     _task = "classification"
 
+    @lazy_on_dask
     def predict(self, X: Any) -> NDArray[Any]:
         """The most probable class of each row, in the labels given to `fit`."""
         chosen = self._predict(X).argmax(axis=1)
         return self.classes_[chosen]
 
+    @lazy_on_dask
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A column for each of `classes_`."""
         return self._predict(X)
 
+    @lazy_on_dask
     def predict_log_proba(self, X: Any) -> NDArray[np.float64]:
         with np.errstate(divide="ignore"):
             return np.log(self._predict(X))
@@ -169,11 +196,13 @@ class Classifier(ClassifierMixin, ModelEstimator):
 class Regressor(RegressorMixin, ModelEstimator):
     _task = "regression"
 
+    @lazy_on_dask
     def predict(self, X: Any) -> NDArray[np.float64]:
         return self._predict(X)[:, 0]
 
 
 class ScoredClassifier(Classifier):
+    @lazy_on_dask
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Raw scores: one for each class or, with two classes, one that is positive for the second."""
         table = self._read_table(X)

@@ -38,3 +38,11 @@ add_part(text_files io/dates io/layout io/records io/spelling)
 add_fuzzer(formula formulas)
 add_fuzzer(dates text_files)
 add_fuzzer(layout text_files)
+
+# A model's file names its learner, which ties in all the learners. None of them runs, so they come unsanitized from
+# the ordinary build.
+set(WINZE_LIBRARY "" CACHE FILEPATH "libwinze.a, built from the same sources")
+add_part(saved_files format/* model/* pipeline/pipeline kernels/leaves kernels/edge_search report/condition_text
+         report/model_text report/recipe_text report/training_text report/tree_text)
+target_link_libraries(saved_files PUBLIC simdjson::simdjson)
+add_fuzzer(saved_file formulas saved_files ${WINZE_LIBRARY} hwy::hwy_contrib)

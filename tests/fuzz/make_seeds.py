@@ -1,7 +1,14 @@
 """Writes small valid inputs for each fuzzer to FOLDER/NAME/. Usage: make_seeds.py FOLDER [NAME...]"""
 
+import json
 import sys
+import tempfile
 from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import winze
 
 
 def formula():
@@ -39,8 +46,38 @@ def layout():
     return [option + file for file in files for option in "024"]
 
 
+def saved_file():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"a": rng.integers(0, 4, 200) / 2, "c": rng.choice(["7", "x", "true"], 200)})
+    X["d"] = pd.to_datetime(rng.integers(0, 3, 200), unit="D")
+    value = X["a"] + (X["c"] == "x") + rng.normal(size=200).round(1) / 8
+    X.loc[::9, "a"] = np.nan
+    two, three = value > 1, np.digitize(value, [0.7, 1.4])
+    finder = winze.FeatureDiscoverer(max_features=1).fit(X, value)
+    for text in ("rank(a by c)", "count(c, a) / month(d)", "fill(log(a), 2)^target_mean(c)"):
+        finder.add_formula(text, X, value)
+    boosting = {"n_estimators": 2, "max_leaf_nodes": 3, "early_stopping": False}
+    fitted = [
+        finder,
+        winze.DecisionListClassifier().fit(X, two),
+        winze.DecisionTreeClassifier(max_depth=2).fit(X, np.array(["u", "v", "w"])[three]),
+        winze.RandomForestRegressor(n_estimators=2, max_depth=2).fit(X, value),
+        winze.AdaBoostClassifier(n_estimators=2).fit(X, two),
+        winze.GradientBoostingClassifier(**boosting).fit(X, three),
+        winze.GradientBoostingClassifier(**boosting, features=finder).fit(X, two),
+        winze.BaggingClassifier(winze.LinearClassifier(), n_estimators=2, voting="plain").fit(X, three),
+        winze.LinearRegressor().fit(X, value),
+        winze.NearestPrototypeClassifier().fit(X, three),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "saved.json")
+        for estimator in fitted:
+            estimator.save(path)
+            yield json.dumps(json.loads(path.read_text("utf-8")), separators=(",", ":"))
+
+
 def main(folder, *names):
-    for fuzzer in (formula, dates, layout):
+    for fuzzer in (formula, dates, layout, saved_file):
         if names and fuzzer.__name__ not in names:
             continue
         corpus = Path(folder, fuzzer.__name__)

@@ -13,12 +13,12 @@ std::optional<CalendarTime> calendar_time(double seconds) {
   using namespace std::chrono;
   constexpr sys_days first = year{1} / January / 1;
   constexpr sys_days last = year{9999} / December / 31;
-  const double day_number = std::floor(seconds / seconds_per_day);
+  const double day_number = std::floor(std::floor(seconds) / seconds_per_day);
   if (!(day_number >= first.time_since_epoch().count() && day_number <= last.time_since_epoch().count())) return {};
   const sys_days today{days{static_cast<int>(day_number)}};
   const year_month_day date{today};
   const double into_day = seconds - day_number * seconds_per_day;
-  const int minutes_into_day = static_cast<int>(into_day / 60);
+  const int minutes_into_day = static_cast<int>(std::floor(seconds) - day_number * seconds_per_day) / 60;
   return CalendarTime{static_cast<int>(date.year()),
                       static_cast<int>(static_cast<unsigned>(date.month())),
                       static_cast<int>(static_cast<unsigned>(date.day())),

@@ -3,8 +3,6 @@
 namespace winze {
 
 Matrix additive_scores(const Table& table, std::span<const double> base, AddTerm add_term, Context& context) {
-  // Far from overflow in any link, so that an absurd input still gives a defined prediction.
-  constexpr double largest = 1e300;
   Matrix scores(table.rows(), base.size());
   context.for_blocks(table.rows(), 512, [&](std::size_t begin, std::size_t end) {
     std::vector<double> values(end - begin);
@@ -16,7 +14,7 @@ Matrix additive_scores(const Table& table, std::span<const double> base, AddTerm
     }
     for (std::size_t i = 0; i < values.size(); ++i) {
       for (std::size_t k = 0; k < base.size(); ++k) {
-        scores(begin + i, k) = std::isnan(sums(k, i)) ? base[k] : std::clamp(sums(k, i), -largest, largest);
+        scores(begin + i, k) = std::isnan(sums(k, i)) ? base[k] : std::clamp(sums(k, i), -largest_score, largest_score);
       }
     }
   });

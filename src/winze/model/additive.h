@@ -7,6 +7,9 @@
 
 namespace winze {
 
+// Far from overflow in any link, so that an absurd input still gives a defined prediction.
+inline constexpr double largest_score = 1e300;
+
 inline bool all_finite(std::span<const double> values) {
   return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
 }

@@ -2,6 +2,7 @@
 
 #include "winze/base/text.h"
 #include "winze/format/saved_file.h"
+#include "winze/model/prediction_names.h"
 #include "winze/report/condition_text.h"
 
 namespace winze {
@@ -93,14 +94,15 @@ Column label_column(const TargetSpec& target, const Matrix& predictions) {
     codes[row] = static_cast<std::int32_t>(predicted_class(predictions.row(row)));
   }
   const bool boolean = target.label_type == ColumnType::boolean;
-  if (!boolean && target.label_type != ColumnType::number) return Column::category("prediction", codes, target.classes);
+  const std::string name = prediction_names(target).front();
+  if (!boolean && target.label_type != ColumnType::number) return Column::category(name, codes, target.classes);
   std::vector<double> value_of;
   for (const std::string& label : target.classes) {
     value_of.push_back(boolean ? static_cast<double>(label == "true") : parse_number(label).value_or(missing));
   }
   std::vector<double> values(codes.size());
   for (std::size_t row = 0; row < codes.size(); ++row) values[row] = value_of[codes[row]];
-  return {ColumnSpec{"prediction", target.label_type}, std::move(values)};
+  return {ColumnSpec{name, target.label_type}, std::move(values)};
 }
 
 }  // namespace
@@ -172,12 +174,13 @@ std::string training_json(const Trained& trained, const std::optional<CrossValid
 }
 
 Table prediction_table(const TargetSpec& target, const Matrix& predictions) {
-  if (!target.is_classification()) return Table({Column(ColumnSpec{"prediction"}, predictions.values)});
+  const std::vector<std::string> names = prediction_names(target);
+  if (!target.is_classification()) return Table({Column(ColumnSpec{names[0]}, predictions.values)});
   std::vector<Column> columns{label_column(target, predictions)};
   for (std::size_t k = 0; k < target.classes.size(); ++k) {
     std::vector<double> values(predictions.rows);
     for (std::size_t row = 0; row < values.size(); ++row) values[row] = predictions(row, k);
-    columns.emplace_back(ColumnSpec{"probability_" + target.classes[k]}, std::move(values));
+    columns.emplace_back(ColumnSpec{names[k + 1]}, std::move(values));
   }
   return Table(std::move(columns));
 }
