@@ -7,7 +7,8 @@
 
 #include "winze/base/error.h"
 
-// Any input may be refused with an InputError. Another exception, a broken promise or a sanitizer's report is a finding.
+// Any input may be refused with an InputError. Another exception, a broken promise or a sanitizer's report is a
+// finding.
 namespace winze::fuzz {
 
 inline std::string_view as_text(const std::uint8_t* bytes, std::size_t size) {

@@ -28,7 +28,9 @@ def quoted(name):
 
 def rows_of(frame):
     columns = [
-        frame[name].tolist() if frame[name].dtype == float else [None if pd.isna(v) else v for v in frame[name].tolist()]
+        frame[name].tolist()
+        if frame[name].dtype == float
+        else [None if pd.isna(v) else v for v in frame[name].tolist()]
         for name in frame
     ]
     return list(zip(*columns, strict=True))
@@ -81,7 +83,9 @@ class PostgreSQL(Database):
 
     def load(self, table, frame):
         zoned = any(getattr(dtype, "tz", None) for dtype in frame.dtypes)
-        self.create(table, frame, {"f": "float8", "i": "int8", "b": "bool", "M": "timestamptz" if zoned else "timestamp"})
+        self.create(
+            table, frame, {"f": "float8", "i": "int8", "b": "bool", "M": "timestamptz" if zoned else "timestamp"}
+        )
         with self.connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows_of(frame):
                 copy.write_row(row)
@@ -109,7 +113,9 @@ def postgresql():
         settings = f"-k {folder} -p 5432 -c listen_addresses= -c fsync=off -c TimeZone=Asia/Kolkata"
         call("pg_ctl", "--options", settings, "--log", f"{folder}/log", "--wait", "start")
         try:
-            with psycopg.connect(host=folder, port=5432, user="winze", dbname="postgres", autocommit=True) as connection:
+            with psycopg.connect(
+                host=folder, port=5432, user="winze", dbname="postgres", autocommit=True
+            ) as connection:
                 yield PostgreSQL(connection)
         finally:
             call("pg_ctl", "--mode=immediate", "stop")

@@ -16,7 +16,20 @@ import winze
 LARGEST = np.finfo(float).max
 EXTREMES = [5e-324, 1e-308, 1e-200, 2.0**-537, 1e-160, 2.0**-52, 0.5, 1, 2, 3, 2.5, 709.5, 2.0**512, 1e200, LARGEST]
 AWKWARD = [0.0, np.nan, np.inf, -np.inf, *EXTREMES, *(-value for value in EXTREMES)]
-HOSTILE = ["it's", 'a "b"', "a\\", "\\'; --", "/* c */", "*/", "??/", "two\nlines", "$0 @ {}", "%s ?", ":x", "Ёж\u00a01"]
+HOSTILE = [
+    "it's",
+    'a "b"',
+    "a\\",
+    "\\'; --",
+    "/* c */",
+    "*/",
+    "??/",
+    "two\nlines",
+    "$0 @ {}",
+    "%s ?",
+    ":x",
+    "Ёж\u00a01",
+]
 
 
 @pytest.fixture(scope="module", params=["duckdb", "sqlite", "postgresql", "c"])
@@ -58,7 +71,10 @@ def check_model(engine, model, frame, atol=1e-13, **options):
         assert list(got.columns) == ["prediction"]
         np.testing.assert_array_equal(got["prediction"].to_numpy(float), model.predict(frame))
         return
-    assert list(got.columns) == ["prediction", *(f"probability_{str(c).replace('T', 't').replace('F', 'f')}" for c in model.classes_)]
+    assert list(got.columns) == [
+        "prediction",
+        *(f"probability_{str(c).replace('T', 't').replace('F', 'f')}" for c in model.classes_),
+    ]
     np.testing.assert_allclose(got.iloc[:, 1:].to_numpy(float), model.predict_proba(frame), rtol=0, atol=atol)
     assert got["prediction"].tolist() == model.predict(frame).tolist()
 
@@ -95,7 +111,14 @@ def calendar():
 
 @pytest.mark.parametrize("zone", [None, "Etc/GMT+5"])
 def test_dates_and_booleans(engine, calendar, zone):
-    texts = ["2024-02-29 23:59:59.999999", "1969-12-31 23:59:59.5", "1900-03-01", "2000-12-31 13:00", "2023-01-01", None]
+    texts = [
+        "2024-02-29 23:59:59.999999",
+        "1969-12-31 23:59:59.5",
+        "1900-03-01",
+        "2000-12-31 13:00",
+        "2023-01-01",
+        None,
+    ]
     seconds = [-1e-20, -62135596800, -62135596801, 253402300799.5, 253402300800, 1e300, np.nan, -1.5]
     frame = pd.DataFrame(itertools.product(texts, [True, False, None], seconds), columns=["when", "flag", "n"])
     frame["when"] = pd.to_datetime(frame["when"], format="ISO8601").dt.tz_localize(zone)
@@ -145,7 +168,9 @@ def many_keys():
 def test_lookups_of_20000_keys(engine, many_keys):
     finder, X = many_keys
     assert len(json.loads(finder._recipe.to_json())["recipe"]["features"][0]["formula"]["lookups"][0]["keys"]) == 20_000
-    check_features(engine, finder, X.sample(5000, random_state=0).assign(id=lambda f: f["id"].mask(f.index % 9 == 0, 5)))
+    check_features(
+        engine, finder, X.sample(5000, random_state=0).assign(id=lambda f: f["id"].mask(f.index % 9 == 0, 5))
+    )
 
 
 def test_text_grows_in_proportion_to_depth(engine):
@@ -171,7 +196,9 @@ def test_names_and_labels_stay_text(engine):
     finder = finder_with([f"`{a}` / `{b}`" for a, b in zip(HOSTILE[::2], HOSTILE[1::2], strict=True)], X)
     options = {} if engine.dialect == "c" else {"table": 'winze_1"; --'}
     check_features(engine, finder, X, **options)
-    check_model(engine, winze.LinearClassifier().fit(X, X["v1"]), X, **({} if engine.dialect == "c" else {"table": "WINZE_1"}))
+    check_model(
+        engine, winze.LinearClassifier().fit(X, X["v1"]), X, **({} if engine.dialect == "c" else {"table": "WINZE_1"})
+    )
 
 
 def awkward_rows():
@@ -204,7 +231,7 @@ def test_two_classes_keep_their_type(engine, model, labels):
 @pytest.mark.parametrize("name", ["boosting", "linear_regressor", "committee"])
 def test_a_model_with_its_recipe(engine, name):
     X, y = data_for(name)
-    finder = finder_with(['`net-gain` * `Возраст`', 'count(`x, "y"`)', "month(when)"], X)
+    finder = finder_with(["`net-gain` * `Возраст`", 'count(`x, "y"`)', "month(when)"], X)
     check_model(engine, clone(ESTIMATORS[name]).set_params(features=finder).fit(X, y), awkward_rows())
 
 
@@ -231,7 +258,11 @@ def large_models():
     steps = pd.DataFrame({"c0": np.arange(150.0)})
     unpruned = {"min_samples_leaf": 1, "ccp_alpha": 0.0}
     fitted = {
-        "booster": (winze.GradientBoostingRegressor(n_estimators=1000, max_leaf_nodes=3, early_stopping=False), X, noise),
+        "booster": (
+            winze.GradientBoostingRegressor(n_estimators=1000, max_leaf_nodes=3, early_stopping=False),
+            X,
+            noise,
+        ),
         "forest": (winze.RandomForestRegressor(n_estimators=3, min_samples_leaf=1), X, noise),
         "chain": (winze.DecisionTreeRegressor(**unpruned), steps, steps["c0"] % 2),
         "wide": (winze.LinearRegressor(), wide, wide["c0"]),

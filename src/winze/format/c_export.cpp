@@ -51,8 +51,9 @@ class Statements {
     for (std::size_t i = 0; i < count; ++i) operands.push_back(this->formula(formula.operands[i], schema));
     if (formula.lookup) return look_up(*formula.lookup, operands);
     std::string code;
-    scan_pattern(operator_info(formula.op).code.c, [&](std::string_view text) { code += text; },
-                 [&](std::size_t i) { code += operands[i]; });
+    scan_pattern(
+        operator_info(formula.op).code.c, [&](std::string_view text) { code += text; },
+        [&](std::size_t i) { code += operands[i]; });
     return variable(code);
   }
 
@@ -108,8 +109,8 @@ std::string whole_file(Source& source, const Statements& statements, const std::
     names.push_back(input.name);
     types.emplace_back(type_name(input.type));
   }
-  source.define(fmt::format("{}(const double *numbers, const char *const *texts, double *out) {{\n{}}}\n", face.function,
-                            statements.text()));
+  source.define(fmt::format("{}(const double *numbers, const char *const *texts, double *out) {{\n{}}}\n",
+                            face.function, statements.text()));
   return fmt::format(contract, prefix, face.function, face.result) + source.text() +
          fmt::format("\nconst int {0}_input_count = {1};\nconst int {0}_output_count = {2};\n", prefix, names.size(),
                      face.outputs.size()) +
@@ -136,20 +137,32 @@ std::string to_c(const Recipe& recipe, const COptions& options, Context& context
 std::string to_c(const Model& model, const COptions& options, Context& context) {
   Source source;
   Statements statements(source, model.schema());
-  std::vector<std::string> values;
-  for (const ColumnSpec& column : model.schema()) values.push_back(statements.column(column));
+  const Schema& inputs = model.schema();
+  std::vector<std::size_t> columns(inner_model(model).schema().size());
+  std::iota(columns.begin(), columns.end(), 0);
+  statements.add(fmt::format("double x[{}] = {{0}}", std::max<std::size_t>(columns.size(), 1)));
+  // A statement for each of a thousand numbers would take seconds to compile.
+  for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {
+    if (inputs[end++].is_category()) {
+      statements.add(fmt::format("x[{}] = {}", begin, statements.column(inputs[begin])));
+      continue;
+    }
+    while (end < inputs.size() && !inputs[end].is_category()) ++end;
+    statements.add(fmt::format("for (int j = {}; j < {}; ++j) x[j] = or_missing(numbers[j])", begin, end));
+  }
   if (const auto* pipeline = dynamic_cast<const Pipeline*>(&model)) {
     const Recipe& recipe = *pipeline->recipe();
-    for (const Feature& feature : recipe.features) values.push_back(statements.formula(feature.formula, recipe.schema));
+    std::size_t place = inputs.size();
+    for (const Feature& feature : recipe.features) {
+      statements.add(fmt::format("x[{}] = {}", place++, statements.formula(feature.formula, recipe.schema)));
+    }
   }
-  std::vector<std::size_t> columns(values.size());
-  std::iota(columns.begin(), columns.end(), 0);
-  statements.add(fmt::format("const double x[] = {{{}}}", values.empty() ? "0" : join(values, ", ")));
   statements.add(define_model(source, inner_model(model), columns, context) + "(x, out)");
   const TargetSpec& target = model.target();
   if (!target.is_classification()) {
-    return whole_file(source, statements, options.prefix,
-                      {model.schema(), prediction_names(target), "void " + options.prefix + "_predict", "the prediction."});
+    return whole_file(
+        source, statements, options.prefix,
+        {model.schema(), prediction_names(target), "void " + options.prefix + "_predict", "the prediction."});
   }
   statements.add(fmt::format("return likeliest(out, {})", target.outputs()));
   return whole_file(source, statements, options.prefix,

@@ -25,13 +25,26 @@ struct BodyWriter {
     return fmt::format("memcpy(out, {}, {} * sizeof *out);", table, count);
   }
 
-  static std::string held_finite(const std::string& base, std::size_t count) {
-    return fmt::format("  for (int k = 0; k < {0}; ++k) out[k] = isnan(out[k]) ? {1}[k] : fmin(fmax(out[k], -{2}), {2});\n",
-                       count, base, number_literal(largest_score));
+  struct Terms {
+    std::vector<std::string> items;
+    std::vector<double> values;
+  };
+
+  void add_term(Terms& terms, const Model& model, std::size_t column, double constant, const Matrix& values) const {
+    terms.items.push_back(fmt::format("{{{}, {:d}, {}, {}}}", columns[column], model.schema()[column].is_category(),
+                                      terms.values.size(), number_literal(constant)));
+    terms.values.insert(terms.values.end(), values.values.begin(), values.values.end());
   }
 
-  std::string add_level(std::size_t column, const Matrix& terms) const {
-    return fmt::format("  add_level(x[{}], {}, {}, out);\n", columns[column], source.numbers(terms.values), terms.columns);
+  // Sets `out` to `base` plus what `helper` adds for each term, held finite as `additive_scores` holds it.
+  std::string sum(std::string_view helper, const Terms& terms, const std::vector<double>& base) const {
+    const std::array tables{source.numbers(base), source.array("struct term", terms.items, "{0}"),
+                            source.numbers(terms.values)};
+    return fmt::format(
+        "  {0}\n  {1}(x, {2}, {3}, {4}, {5}, out);\n"
+        "  for (int k = 0; k < {5}; ++k) out[k] = isnan(out[k]) ? {6}[k] : fmin(fmax(out[k], -{7}), {7});\n",
+        copy(tables[0], base.size()), helper, tables[1], terms.items.size(), tables[2], base.size(), tables[0],
+        number_literal(largest_score));
   }
 
   std::string operator()(const TreeEnsemble& model) const {
@@ -55,12 +68,11 @@ struct BodyWriter {
           values.insert(values.end(), tree.values_at(index).begin(), tree.values_at(index).end());
           continue;
         }
-        const std::string test =
-            node.level_set < 0
-                ? "-1, 0, " + number_literal(node.threshold)
-                : fmt::format("{}, {}, 0", set_starts[node.level_set], tree.level_sets[node.level_set].size());
-        nodes.push_back(fmt::format("{{{}, {}, {}, {:d}, {}}}", columns[node.column], root + node.left, root + node.right,
-                                    node.missing_left, test));
+        const std::string test = node.level_set < 0 ? "-1, 0, " + number_literal(node.threshold)
+                                                    : fmt::format("{}, {}, 0", set_starts[node.level_set],
+                                                                  tree.level_sets[node.level_set].size());
+        nodes.push_back(fmt::format("{{{}, {}, {}, {:d}, {}}}", columns[node.column], root + node.left,
+                                    root + node.right, node.missing_left, test));
       }
     }
     const std::array tables{source.numbers(model.base()), source.array("struct tree", trees, "{0}"),
@@ -78,8 +90,8 @@ struct BodyWriter {
       const std::vector<double> levels(condition.levels.begin(), condition.levels.end());
       known = fmt::format("find_key(&{}, 1, {}, {}) >= 0", value, source.numbers(levels), levels.size());
     } else if (comparison == Comparison::at_most || comparison == Comparison::above) {
-      known = fmt::format("{} {} {}", value, comparison == Comparison::above ? ">" : "<=",
-                          number_literal(condition.threshold));
+      known = fmt::format("{} {} {}", value,
+                          comparison == Comparison::above ? ">" : "<=", number_literal(condition.threshold));
     }
     return condition.or_missing ? fmt::format("({} || isnan({}))", known, value) : known;
   }
@@ -90,39 +102,30 @@ struct BodyWriter {
       std::vector<std::string> conditions;
       for (const Condition& condition : rule.conditions) conditions.push_back(holds(condition));
       const std::string result = copy(source.numbers(rule.probabilities), rule.probabilities.size());
-      body += conditions.empty() ? fmt::format("  {}\n", result)
-                                 : fmt::format("  if ({}) {{\n    {}\n    return;\n  }}\n", join(conditions, " && "), result);
+      body += conditions.empty()
+                  ? fmt::format("  {}\n", result)
+                  : fmt::format("  if ({}) {{\n    {}\n    return;\n  }}\n", join(conditions, " && "), result);
     }
     return body;
   }
 
   std::string operator()(const LinearModel& model) const {
-    const std::size_t scores = model.intercepts().size();
-    const std::string intercepts = source.numbers(model.intercepts());
-    std::string body = fmt::format("  {}\n", copy(intercepts, scores));
+    Terms terms;
     for (std::size_t j = 0; j < columns.size(); ++j) {
-      const LinearTerm& term = model.terms()[j];
-      body += model.schema()[j].is_category()
-                  ? add_level(j, term.weights)
-                  : fmt::format("  add_scaled(isnan(x[{0}]) ? {1} : x[{0}], {2}, {3}, out);\n", columns[j],
-                                number_literal(term.fill), source.numbers(term.weights.values), scores);
+      add_term(terms, model, j, model.terms()[j].fill, model.terms()[j].weights);
     }
-    return body + held_finite(intercepts, scores) + linked(model.link(), model.target().outputs());
+    return sum("add_linear_terms", terms, model.intercepts()) + linked(model.link(), model.target().outputs());
   }
 
   std::string operator()(const PrototypeModel& model) const {
     const std::size_t classes = model.target().outputs();
-    const std::string zeros = source.numbers(std::vector<double>(classes));
-    std::string body = fmt::format("  {}\n", copy(zeros, classes));
+    Terms terms;
     for (std::size_t j = 0; j < columns.size(); ++j) {
       const PrototypeTerm& term = model.terms()[j];
       if (term.factor() == 0) continue;
-      body += model.schema()[j].is_category()
-                  ? add_level(j, level_distances(term))
-                  : fmt::format("  add_squared_gaps(x[{}], {}, {}, {}, out);\n", columns[j], number_literal(term.factor()),
-                                source.numbers(term.centres.values), classes);
+      add_term(terms, model, j, term.factor(), model.schema()[j].is_category() ? level_distances(term) : term.centres);
     }
-    return body + held_finite(zeros, classes) +
+    return sum("add_distances", terms, std::vector<double>(classes)) +
            fmt::format(
                "  double nearest = out[0];\n"
                "  for (int k = 0; k < {0}; ++k) nearest = fmin(nearest, out[k]);\n"
@@ -136,7 +139,8 @@ struct BodyWriter {
     std::string body = fmt::format("  double own[{0}];\n  for (int k = 0; k < {0}; ++k) out[k] = 0;\n", outputs);
     for (const Member& member : model.members()) {
       const std::string weight = number_literal(member.weight);
-      body += fmt::format("  {}(x, own);\n", define_model(source, *member.model, member_columns(model, member, columns), context));
+      body += fmt::format("  {}(x, own);\n",
+                          define_model(source, *member.model, member_columns(model, member, columns), context));
       body += model.counts_votes() ? fmt::format("  out[likeliest(own, {})] += {};\n", outputs, weight)
                                    : fmt::format("  add_scaled({}, own, {}, out);\n", weight, outputs);
     }
@@ -153,7 +157,8 @@ std::string body_of(const Model& model, const BodyWriter& write) {
 
 }  // namespace
 
-std::string define_model(Source& source, const Model& model, const std::vector<std::size_t>& columns, Context& context) {
+std::string define_model(Source& source, const Model& model, const std::vector<std::size_t>& columns,
+                         Context& context) {
   const std::string body =
       body_of<TreeEnsemble, DecisionList, LinearModel, PrototypeModel, Committee>(model, {source, columns, context});
   std::string name = source.new_name("model");

@@ -124,14 +124,31 @@ static void add_scaled(double factor, const double *terms, int count, double *su
   for (int k = 0; k < count; ++k) sums[k] += factor * terms[k];
 }
 )"},
-    {"add_level(", R"(
-static void add_level(double level, const double *terms, int count, double *sums) {
-  if (!isnan(level)) add_scaled(1, terms + (long)level * count, count, sums);
+    {"struct term ", R"(
+/* A column's values start at `first`: one for each score or, for a category, for each level and score. */
+struct term { int column, is_category, first; double constant; };
+)"},
+    {"add_linear_terms(", R"(
+/* The constant stands in for a missing number. */
+static void add_linear_terms(const double *x, const struct term *terms, int count, const double *weights, int scores,
+                             double *sums) {
+  for (const struct term *term = terms; term < terms + count; ++term) {
+    const double value = x[term->column];
+    if (!term->is_category) add_scaled(isnan(value) ? term->constant : value, weights + term->first, scores, sums);
+    else if (!isnan(value)) add_scaled(1, weights + term->first + (long)value * scores, scores, sums);
+  }
 }
 )"},
-    {"add_squared_gaps(", R"(
-static void add_squared_gaps(double value, double factor, const double *centres, int count, double *sums) {
-  for (int k = 0; k < count && !isnan(value); ++k) sums[k] += factor * ((value - centres[k]) * (value - centres[k]));
+    {"add_distances(", R"(
+/* A number's values are centres, and the constant weighs the squared gaps. A category's are distances. */
+static void add_distances(const double *x, const struct term *terms, int count, const double *values, int classes,
+                          double *sums) {
+  for (const struct term *term = terms; term < terms + count; ++term) {
+    const double value = x[term->column], *own = values + term->first;
+    for (int k = 0; k < classes && !isnan(value); ++k) {
+      sums[k] += term->is_category ? own[(long)value * classes + k] : term->constant * ((value - own[k]) * (value - own[k]));
+    }
+  }
 }
 )"},
     {"likeliest(", R"(
@@ -210,7 +227,8 @@ std::string Source::new_name(std::string_view stem) { return fmt::format("{}_{}"
 std::string Source::text() const {
   std::string called;
   for (auto helper = helpers.rbegin(); helper != helpers.rend(); ++helper) {
-    const bool is_called = code_.find(helper->call) != std::string::npos || called.find(helper->call) != std::string::npos;
+    const bool is_called =
+        code_.find(helper->call) != std::string::npos || called.find(helper->call) != std::string::npos;
     if (is_called) called.insert(0, helper->code);
   }
   return std::string(includes) + called + arrays_ + code_;

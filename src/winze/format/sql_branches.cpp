@@ -22,10 +22,17 @@ std::string or_missing(const std::string& condition, const std::string& value, b
   return missing_passes ? fmt::format("({} OR {} IS NULL)", condition, value) : condition;
 }
 
+// SQLite searches all the constants that it has compared with for each new one, which takes minutes in a forest. It
+// does not see a constant in this.
+std::string threshold_of(const Query& query, const Node& node, const std::string& value) {
+  const std::string threshold = query.spell(node.threshold);
+  return query.dialect() == Dialect::sqlite ? fmt::format("ifnull({}, {})", threshold, value) : threshold;
+}
+
 std::string goes(const Query& query, const Tree& tree, const Node& node, const std::string& value, bool left) {
   const std::string known =
       node.level_set < 0
-          ? fmt::format("{} {} {}", value, left ? "<=" : ">", query.spell(node.threshold))
+          ? fmt::format("{} {} {}", value, left ? "<=" : ">", threshold_of(query, node, value))
           : fmt::format("{}{}", left ? "" : "NOT ", is_among(query, value, tree.level_sets[node.level_set]));
   return or_missing(known, value, node.missing_left == left);
 }
@@ -56,7 +63,8 @@ std::vector<Subtree> subtrees_of(const Tree& tree, std::size_t place) {
     } else if (const Subtree left = subtrees[node.left], right = subtrees[node.right]; left.value == right.value) {
       subtrees[index] = left;
     } else {
-      subtrees[index].nesting = std::max(std::min(left.nesting, right.nesting) + 1, std::max(left.nesting, right.nesting));
+      subtrees[index].nesting =
+          std::max(std::min(left.nesting, right.nesting) + 1, std::max(left.nesting, right.nesting));
     }
   }
   return subtrees;

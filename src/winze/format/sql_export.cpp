@@ -38,7 +38,8 @@ class Outputs {
 std::string label_literal(const TargetSpec& target, const std::string& label, Dialect dialect) {
   if (target.label_type == ColumnType::boolean) return label == "true" ? "TRUE" : "FALSE";
   const auto is_number = [](const std::string& text) { return std::isfinite(parse_number(text).value_or(missing)); };
-  if (target.label_type != ColumnType::number || !std::all_of(target.classes.begin(), target.classes.end(), is_number)) {
+  if (target.label_type != ColumnType::number ||
+      !std::all_of(target.classes.begin(), target.classes.end(), is_number)) {
     return text_literal(label, dialect);
   }
   const double number = parse_number(label).value_or(missing);

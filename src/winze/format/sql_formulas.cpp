@@ -77,7 +77,8 @@ Value level_of_text(Query& query, Value text, const std::vector<std::string>& le
 // `outer` with `inner`, which has the same operand, in place of that operand.
 std::string composed(std::string_view outer, std::string_view inner) {
   std::string pattern;
-  scan_pattern(outer, [&](std::string_view code) { pattern += code; }, [&](std::size_t) { pattern += inner; });
+  scan_pattern(
+      outer, [&](std::string_view code) { pattern += code; }, [&](std::size_t) { pattern += inner; });
   return pattern;
 }
 

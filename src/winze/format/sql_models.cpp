@@ -50,9 +50,10 @@ std::string Models::weighted(double weight, std::string_view value, bool squares
 
 Value Models::held_finite(Value sum, double fallback) {
   const Engine& engine = query_.engine();
-  return query_.step(fmt::format("CASE WHEN {} THEN {} ELSE {}({}($0, {}), {}) END", engine.is_nan, query_.spell(fallback),
-                                 engine.least, engine.greatest, query_.spell(-largest_score), query_.spell(largest_score)),
-                     {sum});
+  return query_.step(
+      fmt::format("CASE WHEN {} THEN {} ELSE {}({}($0, {}), {}) END", engine.is_nan, query_.spell(fallback),
+                  engine.least, engine.greatest, query_.spell(-largest_score), query_.spell(largest_score)),
+      {sum});
 }
 
 Values Models::scores(const TreeEnsemble& trees, const Values& columns) {
@@ -105,7 +106,8 @@ Values Models::scores(const PrototypeModel& prototypes, const Values& columns) {
         continue;
       }
       const std::string gap = fmt::format("($0 - {})", query_.spell(term.centres(k, 0)));
-      sum.add(query_.step(fmt::format("coalesce({}, 0)", weighted(term.factor(), gap, true, columns.size())), {columns[j]}));
+      sum.add(query_.step(fmt::format("coalesce({}, 0)", weighted(term.factor(), gap, true, columns.size())),
+                          {columns[j]}));
     }
     distances.push_back(held_finite(sum.total(), 0));
   }

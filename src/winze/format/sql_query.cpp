@@ -212,7 +212,8 @@ Value Query::column(const std::string& name) {
 
 Value Query::step(std::string pattern, Values operands) {
   std::vector<std::size_t> uses(operands.size());
-  scan_pattern(pattern, [](std::string_view) {}, [&](std::size_t i) { ++uses.at(i); });
+  scan_pattern(
+      pattern, [](std::string_view) {}, [&](std::size_t i) { ++uses.at(i); });
   std::size_t nesting = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (uses[i] != 1 || steps_[operands[i]].nesting >= engine().deepest_nesting) named(operands[i]);
