@@ -83,16 +83,20 @@ def _(bench: Bench) -> None:
         compare_lists(bench, name, X[:rows], y[:rows])
 
 
+def time_list(bench: Bench, label: str, X: Any, y: Any) -> None:
+    X, X_test, y, y_test = split(X, y)
+    bench.compare(
+        label,
+        winze=lambda: winze.DecisionListClassifier(n_jobs=bench.threads).fit(X, y),
+        quality=lambda model: {"accuracy": model.score(X_test, y_test), "rules": len(model.rules_) - 1},
+    )
+
+
 @case("list_alone")
 def _(bench: Bench) -> None:
-    """RIPPER has two classes only, and would take hours on a million rows."""
-    for label, (X, y) in {"10 classes": load_digits(return_X_y=True), "1M rows": classes(1_430_000)}.items():
-        X, X_test, y, y_test = split(X, y)
-        bench.compare(
-            label,
-            winze=lambda: winze.DecisionListClassifier(n_jobs=bench.threads).fit(X, y),
-            quality=lambda model: {"accuracy": model.score(X_test, y_test), "rules": len(model.rules_) - 1},
-        )
+    """RIPPER has two classes only, and is too slow for a million rows."""
+    time_list(bench, "10 classes", *load_digits(return_X_y=True))
+    time_list(bench, "1M rows", *classes(1_430_000))
 
 
 def prepared(model: Any, X: pd.DataFrame) -> Any:
@@ -138,7 +142,7 @@ def _(bench: Bench) -> None:
         return {"squared error": mean_squared_error(y, model.predict(X))}
 
     for label, rows in {"500 rows": 715, "200k rows": 286_000}.items():
-        X, y = make_regression(rows, 50, noise=20, effective_rank=None, random_state=0)
+        X, y = make_regression(rows, 50, noise=20, random_state=0)
         data = pd.DataFrame(X).add_prefix("x"), y
         compare_linear(bench, f"ridge, {label}", data, winze.LinearRegressor(), linear_model.Ridge(), quality)
         lasso = winze.LinearRegressor(penalty="l1", alpha=0.5)
@@ -229,27 +233,31 @@ polars.DataFrame({"prediction": p > 0.5, "probability_0": 1 - p, "probability_1"
 """
 
 
+def compare_commands(bench: Bench, label: str, rows: int) -> None:
+    X, y = classes(rows)
+    with tempfile.TemporaryDirectory() as folder:
+        data, ours, theirs, out = (Path(folder, name) for name in ("data.csv", "w.json", "l.txt", "out.csv"))
+        X.round(5).assign(y=y).to_csv(data, index=False)
+        threads = ("--threads", bench.threads)
+        train = ("train", data, "--target", "y", "--n-estimators", 100, "--no-early-stopping", "-o", ours)
+        bench.compare(
+            f"train, {label}",
+            winze=lambda: run("winze", *train, *threads),
+            lightgbm=lambda: run(sys.executable, "-c", LIGHTGBM_TRAIN, data, theirs, bench.threads),
+        )
+        bench.compare(
+            f"predict, {label}",
+            winze=lambda: run("winze", "predict", ours, data, "-o", out, *threads),
+            lightgbm=lambda: run(sys.executable, "-c", LIGHTGBM_PREDICT, data, theirs, bench.threads, out),
+            quality=lambda _: {"training log loss": log_loss(y, pd.read_csv(out).probability_1)},
+        )
+
+
 @case("command")
 def _(bench: Bench) -> None:
     """From a CSV file to a model file, and back to a CSV file. The peer is a Python script, imports included."""
-    for label, rows in {"500 rows": 500, "200k rows": 200_000}.items():
-        X, y = classes(rows)
-        with tempfile.TemporaryDirectory() as folder:
-            data, ours, theirs, out = (Path(folder, name) for name in ("data.csv", "w.json", "l.txt", "out.csv"))
-            X.round(5).assign(y=y).to_csv(data, index=False)
-            threads = ("--threads", bench.threads)
-            train = ("train", data, "--target", "y", "--n-estimators", 100, "--no-early-stopping", "-o", ours)
-            bench.compare(
-                f"train, {label}",
-                winze=lambda: run("winze", *train, *threads),
-                lightgbm=lambda: run(sys.executable, "-c", LIGHTGBM_TRAIN, data, theirs, bench.threads),
-            )
-            bench.compare(
-                f"predict, {label}",
-                winze=lambda: run("winze", "predict", ours, data, "-o", out, *threads),
-                lightgbm=lambda: run(sys.executable, "-c", LIGHTGBM_PREDICT, data, theirs, bench.threads, out),
-                quality=lambda _: {"training log loss": log_loss(y, pd.read_csv(out).probability_1)},
-            )
+    compare_commands(bench, "500 rows", 500)
+    compare_commands(bench, "200k rows", 200_000)
 
 
 if __name__ == "__main__":

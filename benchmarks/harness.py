@@ -69,7 +69,14 @@ class Bench:
     peer_python: str | None = None
     rows: list[Row] = field(default_factory=list)
 
-    def compare(self, label: str = "", *, quality: Quality | None = None, timed: Mapping[str, Timing] | None = None, **contestants: Callable[[], Any]) -> Row:
+    def compare(
+        self,
+        label: str = "",
+        *,
+        quality: Quality | None = None,
+        timed: Mapping[str, Timing] | None = None,
+        **contestants: Callable[[], Any],
+    ) -> Row:
         """Times each call; `winze` is ours and the rest are peers. `quality` is given each one's result, untimed.
 
         Contestants take turns until each has used its budget. A quick one's first call only warms up.

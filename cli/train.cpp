@@ -19,7 +19,8 @@ constexpr const char* max_new_features = "max_new_features";
 Options discovery_flags() {
   const std::vector<std::string> offered{"for_model", "max_features", "families", "operators", "exclude", "time_limit"};
   Options flags = describe_options<DiscoveryOptions>();
-  std::erase_if(flags, [&](const OptionInfo& flag) { return std::count(offered.begin(), offered.end(), flag.name) == 0; });
+  std::erase_if(flags,
+                [&](const OptionInfo& flag) { return std::count(offered.begin(), offered.end(), flag.name) == 0; });
   for (OptionInfo& flag : flags) {
     if (flag.name == "max_features") flag.name = max_new_features;
     flag.help = "With --discover. " + flag.help;

@@ -124,7 +124,8 @@ void bind(nb::module_& module) {
           "settings"_a)
       .def("column_labels", &column_labels)
       .def("term_labels", &term_labels)
-      .def("importances", [](const Model& model) { return to_numpy(impurity_importance(as<TreeEnsemble>(model)).values); })
+      .def("importances",
+           [](const Model& model) { return to_numpy(impurity_importance(as<TreeEnsemble>(model)).values); })
       .def("leaf_depths", &leaf_depths)
       .def("rules", &rules)
       .def("linear_weights", &linear_weights)

@@ -55,7 +55,10 @@ void bind_trained(nb::module_& module) {
   nb::class_<Trained>(module, "Trained")
       .def_ro("model", &Trained::model)
       .def_ro("plan", &Trained::plan)
-      .def("figures", [](const Trained& trained) { return to_dict({trained.figures.begin(), trained.figures.end()}); })
+      .def("figures",
+           [](const Trained& trained) {
+             return to_dict({trained.figures.begin(), trained.figures.end()});
+           })
       .def(
           "take_detail",
           [](Trained& trained, const std::string& name) {
@@ -107,7 +110,8 @@ void bind(nb::module_& module) {
       },
       "data"_a, "plan"_a, "n_jobs"_a);
   module.def(
-      "save_text", [](const std::string& path, const std::string& text) { write_file(path, text); }, "path"_a, "text"_a);
+      "save_text", [](const std::string& path, const std::string& text) { write_file(path, text); }, "path"_a,
+      "text"_a);
   module.def("load", &load, "path"_a, nb::sig("def load(path: str) -> Trained | Recipe"));
 }
 

@@ -46,6 +46,27 @@ if TYPE_CHECKING:
     # discovery
     from ._discovery import FeatureDiscoverer as FeatureDiscoverer
     from ._discovery import LeakWarning as LeakWarning
+
+    # models
+    from ._ensembles import AdaBoostClassifier as AdaBoostClassifier
+    from ._ensembles import BaggingClassifier as BaggingClassifier
+    from ._ensembles import BaggingRegressor as BaggingRegressor
+    from ._ensembles import GradientBoostingClassifier as GradientBoostingClassifier
+    from ._ensembles import GradientBoostingRegressor as GradientBoostingRegressor
+    from ._ensembles import RandomForestClassifier as RandomForestClassifier
+    from ._ensembles import RandomForestRegressor as RandomForestRegressor
+
+    # explaining
+    from ._explain import impurity_importance as impurity_importance
+    from ._explain import lime as lime
+    from ._explain import permutation_importance as permutation_importance
+    from ._explain import row_values as row_values
+    from ._explain import shap_values as shap_values
+    from ._linear import LinearClassifier as LinearClassifier
+    from ._linear import LinearRegressor as LinearRegressor
+    from ._linear import NearestPrototypeClassifier as NearestPrototypeClassifier
+    from ._load import load as load
+
     # ranking
     from ._ranking import Divergence as Divergence
     from ._ranking import LassoPath as LassoPath
@@ -55,27 +76,9 @@ if TYPE_CHECKING:
     from ._ranking import rank_features as rank_features
     from ._ranking import score_features as score_features
     from ._selection import FeatureSelector as FeatureSelector
-    # models
-    from ._ensembles import AdaBoostClassifier as AdaBoostClassifier
-    from ._ensembles import BaggingClassifier as BaggingClassifier
-    from ._ensembles import BaggingRegressor as BaggingRegressor
-    from ._ensembles import GradientBoostingClassifier as GradientBoostingClassifier
-    from ._ensembles import GradientBoostingRegressor as GradientBoostingRegressor
-    from ._ensembles import RandomForestClassifier as RandomForestClassifier
-    from ._ensembles import RandomForestRegressor as RandomForestRegressor
-    from ._linear import LinearClassifier as LinearClassifier
-    from ._linear import LinearRegressor as LinearRegressor
-    from ._linear import NearestPrototypeClassifier as NearestPrototypeClassifier
-    from ._load import load as load
     from ._trees import DecisionListClassifier as DecisionListClassifier
     from ._trees import DecisionTreeClassifier as DecisionTreeClassifier
     from ._trees import DecisionTreeRegressor as DecisionTreeRegressor
-    # explaining
-    from ._explain import impurity_importance as impurity_importance
-    from ._explain import lime as lime
-    from ._explain import permutation_importance as permutation_importance
-    from ._explain import row_values as row_values
-    from ._explain import shap_values as shap_values
 else:
     __all__ = ["__version__", *_MODULE_OF]
 

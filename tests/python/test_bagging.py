@@ -30,7 +30,9 @@ def table():
 @pytest.mark.parametrize("voting", ["probability", "plain", "weighted"])
 def test_the_vote_is_that_of_the_saved_members(table, voting, tmp_path):
     X, y = table
-    bag = winze.BaggingClassifier(winze.LinearClassifier(), n_estimators=12, max_features=2, voting=voting).fit(X, y > 0)
+    bag = winze.BaggingClassifier(winze.LinearClassifier(), n_estimators=12, max_features=2, voting=voting).fit(
+        X, y > 0
+    )
     members = parameters_of(bag, tmp_path)["members"]
     expected = np.zeros(len(X))
     for member in members:

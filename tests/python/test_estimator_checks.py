@@ -30,5 +30,7 @@ DRAWS_ROWS = {"check_sample_weight_equivalence_on_dense_data": "a weighted row i
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 @pytest.mark.parametrize("estimator", WHOLE + SAMPLING, ids=repr)
 def test_scikit_learns_checks(estimator):
-    results = check_estimator(estimator, on_fail=None, expected_failed_checks=DRAWS_ROWS if estimator in SAMPLING else {})
+    results = check_estimator(
+        estimator, on_fail=None, expected_failed_checks=DRAWS_ROWS if estimator in SAMPLING else {}
+    )
     assert {r["check_name"]: repr(r["exception"]) for r in results if r["status"] == "failed"} == {}

@@ -126,9 +126,8 @@ def test_hundreds_of_classes(name):
 
 @pytest.mark.parametrize("name", [name for name in CLASSIFIERS if name != "prototype"])
 def test_class_weights_move_the_predictions(name):
-    X, y = data_for(name)
     plain, weighted = (fitted(name, class_weight=weights) for weights in (None, {"mid": 20}))
-    X, y = data_for(name, seed=1)
+    X, _ = data_for(name, seed=1)
     assert weighted.predict_proba(X)[:, 2].mean() > plain.predict_proba(X)[:, 2].mean()
 
 
@@ -192,7 +191,9 @@ for model in (
 
 
 def test_ctrl_c_stops_a_fit_that_would_take_minutes():
-    with subprocess.Popen([sys.executable, "-c", ENDLESS_FITS], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+    with subprocess.Popen(
+        [sys.executable, "-c", ENDLESS_FITS], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as child:
         for _ in range(3):
             assert child.stdout.readline() == b"started\n"
             time.sleep(0.5)
@@ -210,7 +211,7 @@ def test_importing_the_package_loads_no_heavy_library():
 SLOW_FIT = """
 import sys, types, numpy as np, winze
 if sys.argv[1] == "notebook":
-    cell = types.SimpleNamespace(update=lambda data, raw: print("cell:", data["text/plain"], file=sys.stderr, flush=True))
+    cell = types.SimpleNamespace(update=lambda data, raw: print("cell:", data["text/plain"], file=sys.stderr))
     sys.modules["IPython"] = types.SimpleNamespace(get_ipython=lambda: types.SimpleNamespace(kernel=None))
     sys.modules["IPython.display"] = types.SimpleNamespace(display=lambda data, raw, display_id: cell)
 X = np.random.default_rng(0).normal(size=(5_000, 30))

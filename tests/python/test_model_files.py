@@ -15,11 +15,31 @@ from learners import ESTIMATORS, data_for, outputs
 SAVED = Path(__file__).resolve().parents[1] / "saved" / "version1"
 
 
-@pytest.mark.parametrize("name", ["list", "tree", "bagging", "committee", "forest", "adaboost", "boosting", "linear", "prototype", "regression", "pipeline", "recipe"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "list",
+        "tree",
+        "bagging",
+        "committee",
+        "forest",
+        "adaboost",
+        "boosting",
+        "linear",
+        "prototype",
+        "regression",
+        "pipeline",
+        "recipe",
+    ],
+)
 def test_files_of_version_1_give_what_they_gave(name):
     loaded = winze.load(SAVED / f"{name}.json")
     X = pd.read_csv(SAVED / "rows.csv", parse_dates=["when"])
-    got = loaded.set_output(transform="pandas").transform(X).iloc[:, X.shape[1] :] if name == "recipe" else outputs(loaded, X)
+    got = (
+        loaded.set_output(transform="pandas").transform(X).iloc[:, X.shape[1] :]
+        if name == "recipe"
+        else outputs(loaded, X)
+    )
     assert_allclose(got, json.loads((SAVED / "predictions.json").read_text())[name], rtol=1e-12)
 
 
@@ -44,7 +64,11 @@ def load_text(text, folder):
     return winze.load(folder / "altered.json")
 
 
-@pytest.mark.parametrize("path", sorted(set(SAVED.glob("*.json")) - {SAVED / "predictions.json", SAVED / "recipe.json"}), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    sorted(set(SAVED.glob("*.json")) - {SAVED / "predictions.json", SAVED / "recipe.json"}),
+    ids=lambda path: path.stem,
+)
 def test_any_alteration_is_refused_or_harmless(path, tmp_path):
     document = json.loads(path.read_text())
     X = pd.read_csv(SAVED / "rows.csv", parse_dates=["when"])

@@ -12,7 +12,8 @@
 
 namespace winze {
 
-// A place in a JsonDocument, which must outlive it. Reading it as what it is not throws an InputError that names its key.
+// A place in a JsonDocument, which must outlive it. Reading it as what it is not throws an InputError that names its
+// key.
 class JsonValue {
  public:
   JsonValue operator[](std::string_view key) const;

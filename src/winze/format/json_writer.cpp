@@ -29,7 +29,8 @@ void append_numbers(std::string& text, std::span<const Number> numbers) {
   std::array<char, 4096> buffer;
   char* end = buffer.data();
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    if (end + longest_number >= buffer.data() + buffer.size()) text.append(buffer.data(), std::exchange(end, buffer.data()));
+    if (end + longest_number >= buffer.data() + buffer.size())
+      text.append(buffer.data(), std::exchange(end, buffer.data()));
     if (i > 0) *end++ = ',';
     end = spell(end, numbers[i]);
   }

@@ -108,8 +108,8 @@ TargetSpec read_target(const JsonValue& json) {
   TargetSpec target{json["name"].text(), json["task"].choice<Task>(task_names), {}, read_type(json["type"])};
   if (!target.is_classification()) return target;
   target.classes = json["classes"].texts();
-  require(!target.classes.empty() && target.classes.size() <= limits::classes, "it has {} classes; there may be 1 to {}",
-          target.classes.size(), limits::classes);
+  require(!target.classes.empty() && target.classes.size() <= limits::classes,
+          "it has {} classes; there may be 1 to {}", target.classes.size(), limits::classes);
   std::unordered_set<std::string_view> seen;
   for (const std::string& label : target.classes) {
     require(seen.insert(label).second, "two classes are named \"{}\"", label);

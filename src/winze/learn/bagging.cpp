@@ -103,7 +103,8 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
   for (std::size_t i = 0; i < members.size(); ++i) members[i].weight = votes[i];
 
   const bool counts_votes = data.target.is_classification() && options.voting != Voting::probability;
-  const auto committee = std::make_shared<Committee>(data.table.schema(), data.target, std::move(members), counts_votes);
+  const auto committee =
+      std::make_shared<Committee>(data.table.schema(), data.target, std::move(members), counts_votes);
   if (!options.oob_score) return {committee, {}};
   Matrix predictions = unseen_predictions(packed, draws, *committee, context);
   const double score = out_of_bag_score(data, predictions);

@@ -40,7 +40,8 @@ struct BaggingFit {
   double oob_score = missing;
 };
 
-// A Committee of what `member` fits; `options.estimator` is not read. Rows and columns are drawn as a forest draws them.
+// A Committee of what `member` fits; `options.estimator` is not read. Rows and columns are drawn as a forest draws
+// them.
 BaggingFit fit_bagging(const Dataset& data, const Learner& member, const BaggingOptions& options, Context& context);
 
 // The forest that is a bagging of such trees, and is much faster to fit and to predict with.

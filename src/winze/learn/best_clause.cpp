@@ -25,7 +25,9 @@ Rows ordered_bins(const std::vector<Tally>& histogram, bool is_category, Tally a
     if (histogram[bin].total() > 0) order.push_back(bin);
   }
   if (is_category) {
-    const auto share = [&](Row bin) { return (histogram[bin].wanted + all.wanted / all.total()) / (histogram[bin].total() + 1); };
+    const auto share = [&](Row bin) {
+      return (histogram[bin].wanted + all.wanted / all.total()) / (histogram[bin].total() + 1);
+    };
     std::stable_sort(order.begin(), order.end(), [&](Row a, Row b) { return share(a) > share(b); });
   }
   return order;
@@ -45,7 +47,8 @@ Cut best_cut(const std::vector<Tally>& histogram, const Rows& order, Tally all, 
   Cut best;
   const auto consider = [&](std::size_t before, Tally first, bool with_missing, bool has_missing) {
     const Tally second = all - first;
-    if (const double value = score(first, second); value > best.score) best = {value, before, true, with_missing, first};
+    if (const double value = score(first, second); value > best.score)
+      best = {value, before, true, with_missing, first};
     if (const double value = score(second, first); value > best.score) {
       best = {value, before, false, has_missing && !with_missing, second};
     }
@@ -160,11 +163,13 @@ std::optional<Clause> ClauseFinder::best(const Sides& rows, const Score& score, 
   const Offer* chosen = nullptr;
   for (const Offer& offer : offers) {
     if (offer.cut.score == refused) continue;
-    if (chosen == nullptr || rank(offer.cut, all, offer.length) > rank(chosen->cut, all, chosen->length)) chosen = &offer;
+    if (chosen == nullptr || rank(offer.cut, all, offer.length) > rank(chosen->cut, all, chosen->length))
+      chosen = &offer;
   }
   if (chosen == nullptr) return std::nullopt;
   Clause clause{{static_cast<std::size_t>(chosen - offers.data())}, {}, chosen->length, chosen->cut.inside};
-  spell_out(clause, chosen->cut, chosen->order, bins_[clause.condition.column].binning(), table_[clause.condition.column]);
+  spell_out(clause, chosen->cut, chosen->order, bins_[clause.condition.column].binning(),
+            table_[clause.condition.column]);
   return clause;
 }
 

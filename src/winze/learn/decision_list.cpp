@@ -145,7 +145,8 @@ class ListBuilder {
     for (std::size_t label = 0; label < data_.target.classes.size(); ++label) {
       for (bool added = true; added;) {
         const std::size_t fallback = predicted_class(class_totals(open_));
-        added = label != fallback && add_rule(label, sides(open_, label, [&](Row row) { return label_of(row) == fallback; }), 1);
+        added = label != fallback &&
+                add_rule(label, sides(open_, label, [&](Row row) { return label_of(row) == fallback; }), 1);
       }
     }
   }
@@ -192,7 +193,8 @@ class ListBuilder {
     const std::size_t label = predicted_class(totals);
     const double sum = std::accumulate(totals.begin(), totals.end(), 0.0);
     double pull = 1;
-    for (std::size_t k = 0; k < totals.size(); ++k) pull = k == label ? pull : std::min(pull, totals[label] - totals[k]);
+    for (std::size_t k = 0; k < totals.size(); ++k)
+      pull = k == label ? pull : std::min(pull, totals[label] - totals[k]);
     const double all = std::accumulate(overall.begin(), overall.end(), 0.0);
     for (std::size_t k = 0; k < totals.size(); ++k) totals[k] = (totals[k] + pull * overall[k] / all) / (sum + pull);
     // Coverage and precision describe the user's rows, so class weights are left out of them.

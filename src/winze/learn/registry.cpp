@@ -91,7 +91,8 @@ Fitted fit_named_bagging(const Settings& settings, const Dataset& data, Context&
       return with_out_of_bag(fit_bagged_trees(data, as_forest(given.options, tree), context));
     }
   }
-  return with_out_of_bag(fit_bagging(data, make_learner(given.options.estimator, given.member), given.options, context));
+  return with_out_of_bag(
+      fit_bagging(data, make_learner(given.options.estimator, given.member), given.options, context));
 }
 
 struct Entry {
@@ -110,7 +111,9 @@ bool is_one_of(const Model& model) {
 
 template <class Options, class Kind = TreeEnsemble>
 constexpr Entry entry(std::string_view name, bool classes_only = false) {
-  return {name, classes_only, [] { return describe_options<Options>(); },
+  return {name,
+          classes_only,
+          [] { return describe_options<Options>(); },
           [](const Settings& settings, Task /*task*/) { make_options<Options>(settings); },
           [](const Settings& settings, const Dataset& data, Context& context) {
             return fit(data, make_options<Options>(settings), context);

@@ -26,7 +26,8 @@ DecisionList::DecisionList(Schema schema, TargetSpec target, std::vector<Rule> r
   require(this->target().is_classification(), "a decision list needs classes");
   require(!rules_.empty(), "a decision list needs a rule");
   for (const Rule& rule : rules_) {
-    require(rule.conditions.empty() == (&rule == &rules_.back()), "the last rule, and no other, must have no condition");
+    require(rule.conditions.empty() == (&rule == &rules_.back()),
+            "the last rule, and no other, must have no condition");
     const std::vector<double>& shares = rule.probabilities;
     require(shares.size() == this->target().outputs() && *std::min_element(shares.begin(), shares.end()) >= 0 &&
                 std::abs(std::accumulate(shares.begin(), shares.end(), 0.0) - 1) < 1e-6,

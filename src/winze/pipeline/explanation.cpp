@@ -116,7 +116,8 @@ Importance refitted_importance(const Plan& plan, const Dataset& data, std::uint6
 }
 
 Explanation of_row_values(const Matrix& predictions, const Dataset& data) {
-  return {.method = "row_values", .target = data.target, .rows = data.rows(), .row_values = row_values(predictions, data)};
+  return {
+      .method = "row_values", .target = data.target, .rows = data.rows(), .row_values = row_values(predictions, data)};
 }
 
 }  // namespace
@@ -231,7 +232,8 @@ Plan settled_plan(const Trained& trained) {
   return {trained.plan.learner, trained.plan.settings, pipeline != nullptr ? pipeline->recipe() : nullptr};
 }
 
-Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options, Context& context) {
+Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options,
+                               Context& context) {
   validate(options);
   if (!bagged_options(plan, data)) return explain_row_values(make_learner(plan), data, options, context);
   Plan scoring = plan;

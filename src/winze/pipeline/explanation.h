@@ -73,8 +73,7 @@ void add_shap_batch(Explanation& summary, Explanation batch);
 Plan settled_plan(const Trained& trained);
 
 // Follows the plan on bags of `data`.
-Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options,
-                               Context& context);
+Explanation explain_row_values(const Plan& plan, const Dataset& data, const RowValueOptions& options, Context& context);
 Explanation explain_row_values(const Learner& learner, const Dataset& data, const RowValueOptions& options,
                                Context& context);
 

@@ -25,7 +25,9 @@ Schema raw_schema(const Recipe& recipe, const Model& inner) {
 Pipeline::Pipeline(RecipePtr recipe, ModelPtr inner)
     : Model(raw_schema(*recipe, *inner), inner->target()), recipe_(std::move(recipe)), inner_(std::move(inner)) {
   for (const ColumnSpec& needed : needed_columns(*recipe_)) {
-    const auto is_it = [&](const ColumnSpec& column) { return column.name == needed.name && column.type == needed.type; };
+    const auto is_it = [&](const ColumnSpec& column) {
+      return column.name == needed.name && column.type == needed.type;
+    };
     require(std::any_of(schema().begin(), schema().end(), is_it), "the model lacks its recipe's column \"{}\"",
             needed.name);
   }

@@ -159,7 +159,8 @@ std::string model_text(const Model& model, const ShowOptions& options) {
     if (trees->kind() != EnsembleKind::tree && !shown.options.tree) {
       return ensemble_text(*trees, std::span(shown.labels).subspan(model.schema().size()));
     }
-    return tree_text(*trees, chosen_index(shown.options, trees->trees().size(), "tree"), shown.labels, options.max_depth);
+    return tree_text(*trees, chosen_index(shown.options, trees->trees().size(), "tree"), shown.labels,
+                     options.max_depth);
   }
   require(!shown.options.tree, "the model has no trees or members to choose from");
   if (const auto* list = dynamic_cast<const DecisionList*>(shown.model)) return rules_text(*list, shown.labels);

@@ -32,8 +32,9 @@ std::string classes_text(const Evaluation& evaluation) {
   };
   std::string text;
   if (std::any_of(evaluation.scores.begin(), evaluation.scores.end(), is_by_class)) {
-    text = evaluation.positive ? fmt::format("The positive class is \"{}\".\n", printable(classes[*evaluation.positive]))
-                               : "Precision, recall, F1 and the ranking scores are means over the classes.\n";
+    text = evaluation.positive
+               ? fmt::format("The positive class is \"{}\".\n", printable(classes[*evaluation.positive]))
+               : "Precision, recall, F1 and the ranking scores are means over the classes.\n";
   }
   if (classes.size() > most_shown) return text + "The confusion matrix is too large to print; --json has it.\n";
   Cells rows{{"true \\ predicted"}};
@@ -112,10 +113,10 @@ std::string training_text(const Trained& trained) {
   const TargetSpec& target = model.target();
   const std::size_t features = inner_model(model).schema().size() - model.schema().size();
   const std::string kind = target.is_classification() ? fmt::format("{} classes", target.classes.size()) : "regression";
-  std::string text = fmt::format("{} for \"{}\" ({}), trained on {} of {}{}.\n", model_title(model),
-                                 printable(target.name), kind, counted(trained.fingerprint.rows, "row"),
-                                 counted(model.schema().size(), "column"),
-                                 features > 0 ? " and " + counted(features, "feature") : "");
+  std::string text =
+      fmt::format("{} for \"{}\" ({}), trained on {} of {}{}.\n", model_title(model), printable(target.name), kind,
+                  counted(trained.fingerprint.rows, "row"), counted(model.schema().size(), "column"),
+                  features > 0 ? " and " + counted(features, "feature") : "");
   if (trained.plan.discovery && features == 0) text += "Discovery found no feature that helps.\n";
   for (const auto& [name, value] : trained.figures) text += figure_text(name, value, target);
   return text;
@@ -126,7 +127,8 @@ std::string evaluation_text(const Evaluation& evaluation) {
   for (const Score& score : evaluation.scores) {
     rows.push_back({std::string(metric_info(score.metric).title), score_text(score.value)});
   }
-  return fmt::format("On {}:\n{}{}", counted(evaluation.rows, "row"), aligned_text(rows, "<>"), classes_text(evaluation));
+  return fmt::format("On {}:\n{}{}", counted(evaluation.rows, "row"), aligned_text(rows, "<>"),
+                     classes_text(evaluation));
 }
 
 std::string evaluation_json(const Evaluation& evaluation) {

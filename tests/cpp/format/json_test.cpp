@@ -10,8 +10,16 @@ namespace {
 
 TEST(Json, EveryDoubleReadsBackExactly) {
   using Limits = std::numeric_limits<double>;
-  std::vector<double> values{0.0,     -0.0,          1e15,          123456789012345678901.0, -9.3e18,
-                             0.1 + 0.2, Limits::max(), Limits::denorm_min(), Limits::infinity(), -Limits::infinity(),
+  std::vector<double> values{0.0,
+                             -0.0,
+                             1e15,
+                             123456789012345678901.0,
+                             -9.3e18,
+                             0.1 + 0.2,
+                             Limits::max(),
+                             Limits::denorm_min(),
+                             Limits::infinity(),
+                             -Limits::infinity(),
                              missing};
   Random random{1, "doubles"};
   while (values.size() < 5'000) values.push_back(defined(std::bit_cast<double>(random.bits())));

@@ -13,7 +13,8 @@ TEST(RankingCurve, AucIsTheShareOfPairsInOrder) {
   std::vector<double> scores[2];
   for (int i = 0; i < 300; ++i) {
     const int positive = i % 3 == 0 ? 1 : 0;
-    curve.add(scores[positive].emplace_back(static_cast<double>(random.below(10) + 2 * positive) / 12), positive == 1, 1);
+    curve.add(scores[positive].emplace_back(static_cast<double>(random.below(10) + 2 * positive) / 12), positive == 1,
+              1);
   }
   double in_order = 0;
   for (const double high : scores[1]) {
