@@ -14,6 +14,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
+
 from harness import Bench, case, main
 
 MEMORY_LIMIT_MB = 2000

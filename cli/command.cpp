@@ -6,6 +6,8 @@
 #include "flags.h"
 #include "terminal.h"
 #include "winze/base/safe_file.h"
+#include "winze/base/text.h"
+#include "winze/io/table_writer.h"
 
 namespace winze::cli {
 namespace {
@@ -61,6 +63,7 @@ void Call::check_outputs() const {
     if (has(flag)) inputs.push_back(argument(flag));
   }
   for (const std::string& input : inputs) require_distinct("-", input);
+  if (command_.output.name == "OUT" && has("output")) io::output_format(argument("output"));
   std::vector<std::filesystem::path> outputs;
   for (const char* flag : {"output", "report"}) {
     if (!has(flag)) continue;
@@ -147,6 +150,7 @@ void Call::require_only(const std::vector<OptionInfo>& used, std::string_view wh
 }
 
 void Call::print(std::string_view text) {
+  if (output() == "-" || output() == "/dev/stdout") return note(trimmed(text));
   erase_progress();
   write_file("-", std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n"));
 }

@@ -55,7 +55,7 @@ Argument data_argument();  // "DATA"
 
 // -o. Before the command runs, the path is checked: it can be written, and is none of the inputs.
 struct Output {
-  std::string name;  // such as "RECIPE"; empty where the command has no -o
+  std::string name;  // such as "RECIPE", or "OUT" for a table; empty where the command has no -o
   std::string help;
   bool required = false;
 };
@@ -128,7 +128,7 @@ class Call {
   // With --threads, and a progress bar on a terminal. Ctrl-C ends the process at once and leaves no partial file.
   Context& context() { return *context_; }
 
-  // The result, to standard output; a final newline is added if it lacks one.
+  // The result, to standard output; a final newline is added if it lacks one. It is a note where -o goes there.
   void print(std::string_view text);
   // A line to standard error, unless --quiet.
   void note(std::string_view text);

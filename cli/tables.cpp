@@ -201,6 +201,11 @@ Dataset read_dataset(Call& call, const Schema& known) {
 
   call.note(reader.description());
   note_rows_without_target(call, data.rows_without_target, data.target.name);
+  for (const std::string& label : data.target.classes) {
+    if (!io::is_missing_word(label)) continue;
+    call.note(fmt::format("\"{0}\" counts as a class; if it means missing, use --missing={0}.", label));
+  }
+  if (call.has("missing") && call.output()) call.note("--missing is not saved: give it for new data too.");
   if (!given_task(call)) {
     call.note(fmt::format("The task is {}, judging by \"{}\"; --task overrides that.",
                           data.target.is_classification()

@@ -10,9 +10,8 @@ namespace {
 void run(Call& call) {
   const std::string& path = call.argument("RECIPE");
   const Recipe recipe = recipe_from_json(read_file(path), path);
-  const std::size_t rows = write_computed(call, needed_columns(recipe), [&](const Table& batch) {
-    return compute_features(recipe, batch, call.context());
-  });
+  const auto features = [&](const Table& batch) { return compute_features(recipe, batch, call.context()); };
+  const std::size_t rows = write_computed(call, needed_columns(recipe), features, recipe.schema);
   if (call.json() && call.output())
     call.print(fmt::format(R"({{"rows": {}, "features": {}}})", rows, recipe.features.size()));
   call.note(fmt::format("Added {} to {}.", counted(recipe.features.size(), "feature"), counted(rows, "row")));

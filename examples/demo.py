@@ -20,7 +20,7 @@ def processors(rows: int = 2000) -> dict[str, np.ndarray]:
     random = np.random.default_rng(0)
     is_borealis = random.random(rows) < 0.5
     speed = np.exp(random.uniform(np.log(400), np.log(5200), rows))
-    watts_per_mhz = np.where(is_borealis, 0.0260, 0.0250) * (1 + 0.006 * random.normal(size=rows))
+    watts_per_mhz = np.where(is_borealis, 0.0260, 0.0250) * (1 + 0.01 * random.normal(size=rows))
     return {
         "speed_mhz": speed.round(),
         "power_w": (speed * watts_per_mhz).round(2),

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
+
 from command import loans, refusal, winze
 
 ODD_CELLS = ["007", " padded ", "1.50", "NA", "=1+1", 'say "x"', "two\nlines", "a,b", "", "1e3"]

@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+
 from command import loans, refusal, winze
 
 CSV = loans().to_csv(index=False)

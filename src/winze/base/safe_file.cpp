@@ -38,7 +38,8 @@ bool is_standard_output(const std::string& path) { return path == "-" || path ==
 
 bool is_written_directly(const std::string& path) {
   std::error_code absent;
-  return is_standard_output(path) || fs::is_other(path, absent);
+  return is_standard_output(path) || path == "/dev/stderr" || path.starts_with("/dev/fd/") ||
+         fs::is_other(path, absent);
 }
 
 // Also follows a link whose target does not exist yet.
@@ -55,7 +56,7 @@ fs::path behind_links(fs::path path) {
 
 SafeFile::SafeFile(std::string path) : path_(std::move(path)) {
   if (is_written_directly(path_)) {
-    descriptor_ = is_standard_output(path_) ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    descriptor_ = is_standard_output(path_) ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) refuse();
     return;
   }
@@ -153,7 +154,8 @@ void require_distinct(const std::string& output, const std::string& input) {
   std::error_code absent;
   const fs::path source = input == "-" ? "/dev/stdin" : input;
   if (fs::is_regular_file(source, absent) && fs::equivalent(output == "-" ? "/dev/stdout" : output, source, absent)) {
-    throw FileError(fmt::format("the output \"{}\" is also an input; choose another name", output == "-" ? input : output));
+    throw FileError(
+        fmt::format("the output \"{}\" is also an input; choose another name", output == "-" ? input : output));
   }
   if (!fs::is_directory(source, absent) || fs::path(output).extension() != ".parquet") return;
   for (fs::path folder = fs::weakly_canonical(behind_links(output), absent); folder.has_relative_path();) {

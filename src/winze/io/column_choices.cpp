@@ -90,10 +90,10 @@ char ColumnReader::decimal_mark(const Conventions& conventions) const {
   const bool doubtful_commas = census_[NumberForm::comma_or_thousands].count > 0;
   if (!doubtful_points && !doubtful_commas) return '.';
   // The other columns decide. Failing that, 1.234 is a plain number, except where semicolons hint at decimal commas.
-  if (conventions.has_decimal_points && !conventions.has_decimal_commas) return '.';
-  if (conventions.has_decimal_commas) {
-    const bool may_be_plain = doubtful_points && conventions.separator == ',';
-    return conventions.has_decimal_points || may_be_plain ? '\0' : ',';
+  if (conventions.marks.points && !conventions.marks.commas) return '.';
+  if (conventions.marks.commas) {
+    const bool may_be_plain = doubtful_points && conventions.separator != ';';
+    return conventions.marks.points || may_be_plain ? '\0' : ',';
   }
   return doubtful_commas || conventions.separator == ';' ? '\0' : '.';
 }

@@ -22,11 +22,12 @@ std::string as_stored(std::string_view text, const ColumnSpec& stored) {
 
 }  // namespace
 
-Conventions::Conventions(const ReadOptions& options, char file_separator)
-    : separator(file_separator),
+Conventions::Conventions(const ReadOptions& options, const Layout* layout)
+    : separator(layout != nullptr ? layout->separator : '\0'),
       decimal(options.decimal.empty() ? '\0' : options.decimal[0]),
       date_order(options.date_order.value_or("")),
-      missing_codes(options.missing) {
+      missing_codes(options.missing),
+      marks(layout != nullptr ? layout->marks : MarksSeen{}) {
   require(options.decimal.empty() || options.decimal == "." || options.decimal == ",",
           R"(--decimal must be "." or ","; got {})", quoted(options.decimal));
 }
@@ -47,8 +48,8 @@ void ColumnReader::survey(const Block& block, const Conventions& conventions) {
 
 void ColumnReader::share_decimal(Conventions& conventions) const {
   if (census_.numbers() < census_.cells) return;
-  if (census_[NumberForm::point]) conventions.has_decimal_points = true;
-  if (census_[NumberForm::comma]) conventions.has_decimal_commas = true;
+  if (census_[NumberForm::point]) conventions.marks.points = true;
+  if (census_[NumberForm::comma]) conventions.marks.commas = true;
 }
 
 Column ColumnReader::read(const Block& block, const Conventions& conventions) {

@@ -1,20 +1,19 @@
 #pragma once
 
 #include "winze/io/census.h"
-#include "winze/io/read_options.h"
+#include "winze/io/layout.h"
 
 namespace winze::io {
 
 // What all columns of a file share.
 struct Conventions {
-  Conventions(const ReadOptions& options, char file_separator);
+  Conventions(const ReadOptions& options, const Layout* layout);
 
   char separator;  // 0 where the file is not text
   char decimal;    // as given, or 0
   std::string date_order;
   MissingCodes missing_codes;
-  bool has_decimal_points = false;  // in some column, beyond doubt
-  bool has_decimal_commas = false;
+  MarksSeen marks;
 };
 
 struct ColumnRequest {

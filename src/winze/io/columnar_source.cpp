@@ -127,7 +127,7 @@ class ColumnarSource : public Source {
 
   const std::vector<std::string>& titles() const override { return titles_; }
   bool is_untyped(std::size_t column) const override { return column >= stored_columns_; }
-  char separator() const override { return 0; }
+  const Layout* layout() const override { return nullptr; }
 
   double share_done() const override {
     return (static_cast<double>(part_) + file_->share_done()) / static_cast<double>(parts_.size());

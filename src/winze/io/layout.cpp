@@ -128,6 +128,23 @@ std::string separators_to_try(std::string_view top, const std::string& given) {
   return tells_excel ? std::string(1, top[4]) : ",;\t|";
 }
 
+MarksSeen marks_at_top(const Split& split, std::size_t columns) {
+  MarksSeen seen;
+  for (std::size_t j = 0; j < columns; ++j) {
+    MarksSeen with_column = seen;
+    bool is_numeric = true;
+    for (std::size_t index = split.header + 1; is_numeric && index < split.rows.size(); ++index) {
+      const std::string_view cell = j < split.rows[index].cells.size() ? unpadded(split.rows[index].cells[j]) : "";
+      const NumberForm form = number_form(cell);
+      is_numeric = form != NumberForm::none || is_missing_word(cell);
+      with_column.points = with_column.points || form == NumberForm::point;
+      with_column.commas = with_column.commas || form == NumberForm::comma;
+    }
+    if (is_numeric) seen = with_column;
+  }
+  return seen;
+}
+
 Layout layout_of(const Split& split, std::string_view top) {
   const TopRow& header = split.rows[split.header];
   require(header.width <= limits::columns, "the table has {}; the limit is {}", counted(header.width, "column"),
@@ -144,6 +161,7 @@ Layout layout_of(const Split& split, std::string_view top) {
   }
   layout.usual_width = std::clamp(split.usual_width, reach, limits::columns);
   layout.greatest_width = std::max(layout.usual_width, header.width);
+  layout.marks = marks_at_top(split, reach);
   return layout;
 }
 

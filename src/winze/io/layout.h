@@ -6,6 +6,12 @@
 
 namespace winze::io {
 
+// The decimal marks that numeric columns have shown beyond doubt.
+struct MarksSeen {
+  bool points = false;
+  bool commas = false;
+};
+
 // Where the table lies in a text file.
 struct Layout {
   char separator = ',';
@@ -14,6 +20,7 @@ struct Layout {
   std::vector<std::string> titles;  // the header's cells as written, but for empty columns at its end
   std::size_t usual_width = 0;      // of a row; its cells past the titles are empty
   std::size_t greatest_width = 0;
+  MarksSeen marks = {};  // in the first rows, of columns that may never be read too
 };
 
 // From the top of a file. The header is the row that holds most of the `expected` names, else the first full one.

@@ -2,7 +2,7 @@
 
 #include "winze/io/batch.h"
 #include "winze/io/input.h"
-#include "winze/io/read_options.h"
+#include "winze/io/layout.h"
 
 namespace winze::io {
 
@@ -21,8 +21,8 @@ class Source {
   virtual const std::vector<std::string>& titles() const = 0;
   // Whether the file leaves the column's type to be found from its text.
   virtual bool is_untyped(std::size_t column) const = 0;
-  // Of a text file; else 0.
-  virtual char separator() const = 0;
+  // Of a text file; else null.
+  virtual const Layout* layout() const = 0;
   // The selection must be the same each time. The first block has a batch, even with no rows; nothing marks the end.
   virtual std::optional<Block> next(const Selection& selection) = 0;
   virtual double share_done() const = 0;

@@ -49,7 +49,7 @@ TableReader::TableReader(Input& input, ReadOptions options, std::span<const std:
       options_(std::move(options)),
       context_(context),
       source_(open_source(input, options_, expected, context)),
-      conventions_(options_, source_->separator()) {
+      conventions_(options_, source_->layout()) {
   for (const std::string& title : titles()) {
     const std::string_view name = is_text() ? unpadded(title) : title;
     names_.push_back(name.empty() ? fmt::format("column_{}", names_.size() + 1) : std::string(name));

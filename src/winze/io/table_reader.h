@@ -18,7 +18,7 @@ class TableReader {
   const std::vector<std::string>& titles() const { return source_->titles(); }
   // The titles without padding; an empty one becomes "column_3".
   const std::vector<std::string>& names() const { return names_; }
-  bool is_text() const { return source_->separator() != 0; }
+  bool is_text() const { return source_->layout() != nullptr; }
   bool is_untyped(std::size_t column) const { return source_->is_untyped(column); }
   const Conventions& conventions() const { return conventions_; }
 

@@ -38,7 +38,7 @@ class TextSource : public Source {
 
   const std::vector<std::string>& titles() const override { return layout_.titles; }
   bool is_untyped(std::size_t /*column*/) const override { return true; }
-  char separator() const override { return layout_.separator; }
+  const Layout* layout() const override { return &layout_; }
   double share_done() const override { return stream_.share_done(); }
 
   std::optional<Block> next(const Selection& selection) override {

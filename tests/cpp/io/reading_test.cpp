@@ -44,7 +44,9 @@ struct Read {
   }
 
   // The table, or the refusal.
-  std::string operator()(std::string_view text) const try { return spelled(table(text)); } catch (const InputError& error) {
+  std::string operator()(std::string_view text) const try {
+    return spelled(table(text));
+  } catch (const InputError& error) {
     return error.what();
   }
 };
@@ -85,7 +87,8 @@ TEST(Layout, FlagsOverride) {
   EXPECT_EQ((Read{{.decimal = ","}}("a;y\n1.234;1\n")), "a:number=1234 y:number=1");
   EXPECT_EQ((Read{{.missing = {"-200", "unknown"}}}("a;y\n-200,0;unknown\n2,5;k\n")), "a:number=|2.5 y:category=|k");
   EXPECT_EQ((Read{{.encoding = "cp1251"}}("\xe4\xe0,y\n1,2\n")), "да:number=1 y:number=2");
-  EXPECT_EQ((Read{{.categorical = {"x", "z"}, .numeric = {"y"}}}("\"x, z\",y\n1.0,007\n")), "x, z:category=1.0 y:number=7");
+  EXPECT_EQ((Read{{.categorical = {"x", "z"}, .numeric = {"y"}}}("\"x, z\",y\n1.0,007\n")),
+            "x, z:category=1.0 y:number=7");
 }
 
 TEST(Layout, FaultsAreLocated) {
@@ -117,6 +120,8 @@ TEST(Types, AnAmbiguousMarkNeedsTheFlag) {
   EXPECT_THAT(Read{}("a;y\n1.5;1\n2,5;1\n"), HasSubstr("both \"1.5\" on line 2 and \"2,5\" on line 3"));
   EXPECT_EQ(Read{}("a,y\n1.234,1\n"), "a:number=1.234 y:number=1");
   EXPECT_EQ(Read{}("a;y\n1.234;0,5\n"), "a:number=1234 y:number=0.5");
+  EXPECT_EQ((Read{{}, {{"a"}}}("a;y\n1.234;0,5\n")), "a:number=1234");
+  EXPECT_THAT(Read{}("a\ty\n1.234\t0,5\n"), HasSubstr("--decimal"));
 }
 
 TEST(Types, ADayIsNeverSilentlyAMonth) {
@@ -144,7 +149,8 @@ TEST(Sample, IsUniformAndInOrder) {
   const auto rows = sample[0].values();
   EXPECT_TRUE(std::is_sorted(rows.begin(), rows.end()));
   for (int tenth = 0; tenth < 10; ++tenth) {
-    EXPECT_NEAR(std::count_if(rows.begin(), rows.end(), [&](double row) { return std::floor(row / 5'000) == tenth; }), 200, 55);
+    EXPECT_NEAR(std::count_if(rows.begin(), rows.end(), [&](double row) { return std::floor(row / 5'000) == tenth; }),
+                200, 55);
   }
   EXPECT_NE(spelled(Read{.sampling = Sampling{2'000, 1}}.table(text)), spelled(sample));
 }
