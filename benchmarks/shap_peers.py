@@ -24,7 +24,7 @@ def fit_peer(X: pd.DataFrame, y: Any, shape: dict[str, Any], threads: int) -> An
     size = {"max_depth": shape["depth"] or 0, "max_leaves": shape["leaves"] or 0, "min_child_weight": 1e-3}
     common = {"n_estimators": shape["trees"], "grow_policy": "lossguide", "n_jobs": threads, "enable_categorical": True}
     if shape["forest"]:
-        return xgboost.XGBRFRegressor(subsample=0.632, colsample_bynode=1, **common, **size).fit(X, y)
+        common |= {"n_estimators": 1, "num_parallel_tree": shape["trees"], "subsample": 0.632, "reg_lambda": 0}
     kind = xgboost.XGBClassifier if y.dtype.kind == "i" else xgboost.XGBRegressor
     return kind(learning_rate=0.1, **common, **size).fit(X, y)
 

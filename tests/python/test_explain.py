@@ -78,6 +78,13 @@ class TestImpurity:
         assert found.importances[3] < found.importances[:3].min() / 2
         assert bool(found.notes) == (rows != "new")
 
+    def test_a_forest_uses_its_bags_only_where_it_can_draw_them_again(self):
+        X, y = mixed()
+        groups = np.arange(len(y)) // 3
+        model = winze.RandomForestClassifier(n_estimators=10).fit(X, y, groups=groups)
+        assert "out of its bag" in winze.impurity_importance(model, X, y, groups=groups).notes[0]
+        assert "in folds" in winze.impurity_importance(model, X, y).notes[0]
+
     def test_weights_count_as_repeated_rows(self):
         model = booster().fit(*mixed())
         X, y = mixed(200, seed=1)
@@ -185,6 +192,11 @@ class TestLime:
         found = winze.lime(lambda X: X[:, 0] ** 2 + np.sin(X[:, 1]) + X[:, 2] / 50, X, rows, noise=0.1, **SLOPES)
         np.testing.assert_allclose(found.weights, [[4, 1, 0.02, 0, 0], [-2, -1, 0.02, 0, 0]], rtol=0.01, atol=1e-3)
         assert np.all(found.score > 0.99)
+
+    def test_a_dates_slope_is_for_each_day(self):
+        X = pd.DataFrame({"due": pd.date_range("2024-01-01", periods=200)})
+        found = winze.lime(lambda rows: 3 * ((rows["due"] - X["due"][0]) / pd.Timedelta(days=1)), X, 5, **SLOPES)
+        assert found.as_list() == [("due (in days)", pytest.approx(3))]
 
     def test_is_sparse_and_unshrunk(self):
         X = np.random.default_rng(0).normal(size=(300, 120))

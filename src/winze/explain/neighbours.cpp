@@ -5,6 +5,7 @@
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
 #include "winze/base/text.h"
+#include "winze/data/calendar.h"
 
 namespace winze {
 namespace {
@@ -145,6 +146,10 @@ LimeTerm NeighbourMaker::term(const Table& rows, std::size_t row, std::size_t pa
   if (options_.description == LimeDescription::columns && gets_noise(part, rows, row)) {
     term.is_slope = true;
     term.weight /= spreads_[part].deviation;
+    if (column.type() == ColumnType::date) {
+      term.weight *= seconds_per_day;
+      term.after = " (in days)";
+    }
   } else if (std::isnan(column[row])) {
     term.after = " is missing";
   } else if (range.low == range.high) {

@@ -1,7 +1,5 @@
 #include "winze/report/explain_text.h"
 
-#include <numeric>
-
 #include "winze/base/text.h"
 #include "winze/metrics/metric.h"
 #include "winze/report/condition_text.h"
@@ -18,6 +16,11 @@ using Lines = std::vector<std::vector<std::string>>;
 
 std::string more_text(std::size_t count, std::size_t shown) {
   return count > shown ? fmt::format("... and {} more.\n", with_commas(count - shown)) : "";
+}
+
+std::string prediction_text(const TargetSpec& target, const std::string& outcome, double prediction) {
+  return target.is_classification() ? fmt::format("gives {} a probability of {}", printable(outcome), short_number(prediction))
+                                    : fmt::format("predicts {} for {}", rounded_text(prediction), printable(outcome));
 }
 
 std::string importance_text(const Importance& importance) {
@@ -45,9 +48,8 @@ std::string lime_text(const Explanation& explanation, const Lime& lime) {
   std::string text;
   for (std::size_t row = 0; row < std::min(lime.rows.size(), most_lime_rows); ++row) {
     const LimeExplanation& own = lime.rows[row];
-    text += fmt::format("Row {}: the model gives {} for {}; the surrogate gives {}, with R^2 {:.2f}.\n",
-                        explanation.row_number(row), short_number(own.prediction),
-                        printable(outcome_text(explanation.target, own.output)), short_number(own.local_prediction),
+    text += fmt::format("Row {}: the model {}; the surrogate gives {}, with R^2 {:.2f}.\n",
+                        explanation.row_number(row), prediction_text(explanation.target, outcome_text(explanation.target, own.output), own.prediction), short_number(own.local_prediction),
                         own.score);
     Lines lines{{"part", "weight", ""}};
     for (const LimeTerm& term : own.terms) {
@@ -74,8 +76,7 @@ std::string heading(const Explanation& explanation) {
   if (explanation.views[0].lime) return "";
   if (explanation.views[0].shap && explanation.rows == 1) {
     const Waterfall waterfall = waterfall_of(explanation, 0);
-    return fmt::format("Row {}: the model gives {} for {}.{}\n", explanation.row_number(0), short_number(waterfall.prediction),
-                       printable(waterfall.outcome),
+    return fmt::format("Row {}: the model {}.{}\n", explanation.row_number(0), prediction_text(explanation.target, waterfall.outcome, waterfall.prediction),
                        waterfall.quantity.empty() ? "" : " Values add up to its " + waterfall.quantity + ".");
   }
   return fmt::format("Importance for {}: the {}{}.\n", printable(explanation.target.name),
