@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import Bench, Timing, case, main
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 import winze
+from harness import Bench, Timing, case, main
 
 TRAINING_ROWS = 10_000
 SLOPES = 0.85 ** np.arange(20)
@@ -36,12 +36,23 @@ def make_table(rows: int, classes: int = 0, categories: int = 0, gaps: float = 0
         return X, y
     X[:, :categories] = np.clip(np.round(3 * X[:, :categories]) + 6, 0, 12)
     frame = pd.DataFrame(X, columns=[f"x{j}" for j in range(len(SLOPES))])
-    return frame.astype(dict.fromkeys(frame.columns[:categories], int)).astype(dict.fromkeys(frame.columns[:categories], "category")), y
+    return frame.astype(dict.fromkeys(frame.columns[:categories], int)).astype(
+        dict.fromkeys(frame.columns[:categories], "category")
+    ), y
 
 
-def our_booster(bench: Bench, X: Any, y: Any, trees: int = 100, leaves: int | None = 31, depth: int | None = None) -> Any:
+def our_booster(
+    bench: Bench, X: Any, y: Any, trees: int = 100, leaves: int | None = 31, depth: int | None = None
+) -> Any:
     kind = winze.GradientBoostingClassifier if y.dtype.kind == "i" else winze.GradientBoostingRegressor
-    return kind(n_estimators=trees, max_leaf_nodes=leaves, max_depth=depth, min_samples_leaf=1, early_stopping=False, n_jobs=bench.threads).fit(X, y)
+    return kind(
+        n_estimators=trees,
+        max_leaf_nodes=leaves,
+        max_depth=depth,
+        min_samples_leaf=1,
+        early_stopping=False,
+        n_jobs=bench.threads,
+    ).fit(X, y)
 
 
 def their_booster(bench: Bench, X: Any, y: Any) -> Any:
@@ -52,7 +63,12 @@ def their_booster(bench: Bench, X: Any, y: Any) -> Any:
 
 
 def peer_timings(bench: Bench, X: Any, y: Any, **described: Any) -> list[dict[str, Timing]]:
-    described |= {"threads": bench.threads, "budget": bench.budget, "full": bench.full, "cpu": bench.clock is time.process_time}
+    described |= {
+        "threads": bench.threads,
+        "budget": bench.budget,
+        "full": bench.full,
+        "cpu": bench.clock is time.process_time,
+    }
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "case.npz"
         np.savez(path, X=np.asarray(X, dtype=float), y=y, case=json.dumps(described))
@@ -61,11 +77,21 @@ def peer_timings(bench: Bench, X: Any, y: Any, **described: Any) -> list[dict[st
     return [{name: Timing(**timing) for name, timing in row.items()} for row in json.loads(printed.splitlines()[-1])]
 
 
-def compare_shap(bench: Bench, counts: list[int], trees: int, leaves: int | None = None, depth: int | None = None, forest: bool = False, **table: Any) -> None:
+def compare_shap(
+    bench: Bench,
+    counts: list[int],
+    trees: int,
+    leaves: int | None = None,
+    depth: int | None = None,
+    forest: bool = False,
+    **table: Any,
+) -> None:
     X, y = make_table(max(TRAINING_ROWS, *counts), **table)
     y = y[:TRAINING_ROWS]
     if forest:
-        model = winze.RandomForestRegressor(n_estimators=trees, max_leaf_nodes=leaves, n_jobs=bench.threads).fit(X[:TRAINING_ROWS], y)
+        model = winze.RandomForestRegressor(n_estimators=trees, max_leaf_nodes=leaves, n_jobs=bench.threads).fit(
+            X[:TRAINING_ROWS], y
+        )
     else:
         model = our_booster(bench, X[:TRAINING_ROWS], y, trees, leaves, depth)
     grown = trees * (table["classes"] if table.get("classes", 0) > 2 else 1)
@@ -79,7 +105,10 @@ def compare_shap(bench: Bench, counts: list[int], trees: int, leaves: int | None
         bench.compare(
             f"{count:,} row{'s' * (count > 1)}",
             winze=lambda rows=rows: winze.shap_values(model, rows, n_jobs=bench.threads),
-            quality=lambda found, raw=raw: {"leaves": size, "sum error": np.abs(found.values.sum(axis=1) + found.base_values - raw).max()},
+            quality=lambda found, raw=raw: {
+                "leaves": size,
+                "sum error": np.abs(found.values.sum(axis=1) + found.base_values - raw).max(),
+            },
             timed=timed,
         )
 
@@ -130,7 +159,9 @@ def compare_permutation(bench: Bench, counts: list[int], **table: Any) -> None:
         bench.compare(
             f"{count:,} rows",
             winze=lambda new=new: winze.permutation_importance(ours, *new, n_repeats=5, n_jobs=bench.threads),
-            sklearn_lightgbm=lambda new=new: permutation_importance(theirs, *new, n_repeats=5, scoring=scoring, random_state=0),
+            sklearn_lightgbm=lambda new=new: permutation_importance(
+                theirs, *new, n_repeats=5, scoring=scoring, random_state=0
+            ),
             quality=lambda found: {"rank correlation with the truth": spearmanr(found.importances_mean, SLOPES)[0]},
         )
 
@@ -159,7 +190,14 @@ def compare_lime(bench: Bench, slopes: bool, **table: Any) -> None:
     coded = list(range(table.get("categories", 0)))
     frame = make_table(TRAINING_ROWS, **table)[0]
     ours, theirs = our_booster(bench, frame, y), their_booster(bench, X, y)
-    explainer = LimeTabularExplainer(X, mode="classification" if "classes" in table else "regression", categorical_features=coded, discretize_continuous=not slopes, sample_around_instance=slopes, random_state=0)
+    explainer = LimeTabularExplainer(
+        X,
+        mode="classification" if "classes" in table else "regression",
+        categorical_features=coded,
+        discretize_continuous=not slopes,
+        sample_around_instance=slopes,
+        random_state=0,
+    )
     predict = getattr(theirs, "predict_proba", theirs.predict)
     options = {"description": "columns", "neighbours": "noise", "noise": 1} if slopes else {}
     row = frame[:1]
@@ -198,10 +236,16 @@ def _(bench: Bench) -> None:
 
     def quality(found: Any) -> dict[str, float]:
         listed = flipped[found.mislabelled]
-        return {"AUC": roc_auc_score(flipped, -found.values), "precision": listed.mean(), "recall": listed.sum() / flipped.sum()}
+        return {
+            "AUC": roc_auc_score(flipped, -found.values),
+            "precision": listed.mean(),
+            "recall": listed.sum() / flipped.sum(),
+        }
 
     for name, kind in (("forest", winze.RandomForestClassifier), ("boosting", winze.GradientBoostingClassifier)):
-        bench.compare(name, winze=lambda kind=kind: winze.row_values(kind(), X, labels, n_jobs=bench.threads), quality=quality)
+        bench.compare(
+            name, winze=lambda kind=kind: winze.row_values(kind(), X, labels, n_jobs=bench.threads), quality=quality
+        )
 
 
 if __name__ == "__main__":

@@ -16,8 +16,9 @@ import numpy as np
 import pandas as pd
 import shap
 import xgboost
-from harness import Bench
 from threadpoolctl import threadpool_limits
+
+from harness import Bench
 
 
 def fit_peer(X: pd.DataFrame, y: Any, shape: dict[str, Any], threads: int) -> Any:

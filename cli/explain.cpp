@@ -19,10 +19,13 @@ std::vector<OptionInfo> permutation_flags() {
   return flags;
 }
 
-void allow_only(const Call& call, const std::string& method, const Names& flags, const std::vector<OptionInfo>& options = {}) {
+void allow_only(const Call& call, const std::string& method, const Names& flags,
+                const std::vector<OptionInfo>& options = {}) {
   const std::string what = "--method " + method;
-  for (const std::string flag : {"row", "classic", "together", "keep", "metric", "positive", "target", "weights", "groups", "time"}) {
-    require(!call.has(flag) || std::count(flags.begin(), flags.end(), flag) > 0, "--{} does not apply to {}", flag, what);
+  for (const std::string flag :
+       {"row", "classic", "together", "keep", "metric", "positive", "target", "weights", "groups", "time"}) {
+    require(!call.has(flag) || std::count(flags.begin(), flags.end(), flag) > 0, "--{} does not apply to {}", flag,
+            what);
   }
   call.require_only(options, what);
 }
@@ -101,7 +104,8 @@ Explanation explain(Call& call, const Trained& trained, const std::string& metho
     return explain_by_classic_impurity(model);
   }
   allow_only(call, method, roles);
-  return (method == "impurity" ? explain_by_impurity : explain_importance)(trained, scored(), call.seed(), call.context());
+  return (method == "impurity" ? explain_by_impurity : explain_importance)(trained, scored(), call.seed(),
+                                                                           call.context());
 }
 
 void run(Call& call) {

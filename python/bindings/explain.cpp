@@ -28,7 +28,8 @@ class PythonModel final : public Model {
     const nb::gil_scoped_acquire gil;
     const auto array = nb::cast<Predictions>(function_(Table(table)));
     Matrix predictions(table.rows(), target().outputs());
-    require(array.size() == predictions.values.size(), "the model returned {} values for {} rows", array.size(), table.rows());
+    require(array.size() == predictions.values.size(), "the model returned {} values for {} rows", array.size(),
+            table.rows());
     std::copy_n(array.data(), array.size(), predictions.values.begin());
     return predictions;
   }
@@ -71,7 +72,8 @@ void add_lime_fields(nb::dict& fields, const Lime& lime) {
   std::vector<std::vector<std::pair<std::string, double>>> terms(lime.rows.size());
   for (std::size_t row = 0; row < lime.rows.size(); ++row) {
     const LimeExplanation& own = lime.rows[row];
-    const double values[] = {static_cast<double>(own.output), own.prediction, own.intercept, own.local_prediction, own.score};
+    const double values[] = {static_cast<double>(own.output), own.prediction, own.intercept, own.local_prediction,
+                             own.score};
     for (std::size_t i = 0; i < figures.rows; ++i) figures(i, row) = values[i];
     for (const LimeTerm& term : own.terms) {
       weights(row, term.part) = term.weight;

@@ -66,7 +66,15 @@ def permutation_importance(
         data = read_dataset(table, y, task=task, sample_weight=sample_weight, groups=groups)
         trained, n_jobs = foreign.as_model([table], data.target.name), 1
         scoring = scoring or ("accuracy" if foreign.gives_labels else None)
-    settings = settings_from({"n_repeats": n_repeats, "scoring": scoring, "positive": _label(positive), "max_samples": max_samples, "random_state": random_state})
+    settings = settings_from(
+        {
+            "n_repeats": n_repeats,
+            "scoring": scoring,
+            "positive": _label(positive),
+            "max_samples": max_samples,
+            "random_state": random_state,
+        }
+    )
     parts = _named_groups(column_groups, trained)
     return PermutationImportance(_core.permutation_importance(trained, data, settings, parts, n_jobs))
 
@@ -148,7 +156,19 @@ def lime(
     else:
         foreign = _foreign.declared(model, X_background) or _foreign.probed(model, X_background, background)
         trained, n_jobs = foreign.as_model([background, table]), 1
-    settings = settings_from({"n_samples": n_samples, "n_features": n_features, "description": description, "neighbours": neighbours, "n_bins": n_bins, "noise": noise, "kernel_width": kernel_width, "label": _label(label), "random_state": random_state})
+    settings = settings_from(
+        {
+            "n_samples": n_samples,
+            "n_features": n_features,
+            "description": description,
+            "neighbours": neighbours,
+            "n_bins": n_bins,
+            "noise": noise,
+            "kernel_width": kernel_width,
+            "label": _label(label),
+            "random_state": random_state,
+        }
+    )
     explanation = _core.lime(trained, background, table, settings, _named_groups(column_groups, trained), n_jobs)
     explanation.row_numbers = numbers or []
     return LimeExplanations(explanation)
@@ -186,7 +206,10 @@ def row_values(
 
 def _require_ours(model: Any, function: str) -> None:
     if not isinstance(model, ModelEstimator):
-        raise ValueError(f"{function} needs a winze model made of trees, not {type(model).__name__}; permutation_importance and lime take any model")
+        raise ValueError(
+            f"{function} needs a winze model made of trees, not {type(model).__name__}; "
+            "permutation_importance and lime take any model"
+        )
     model._check_fitted()
 
 

@@ -1,7 +1,7 @@
 """What the explaining functions return."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 from . import _core
 from ._frames import to_array
 from ._reports import LaterText, Reportable
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 
 class Explanation(Reportable):
@@ -24,13 +21,11 @@ class Explanation(Reportable):
     notes : list of str
     """
 
-    by_formula: "Self | None"
-
     def __init__(self, engine: _core.Explanation, view: int = 0) -> None:
         self._text, self._html = LaterText(engine.text), LaterText(engine.page)
         self.notes: list[str] = engine.notes
         self._read(engine.fields(view))
-        self.by_formula = type(self)(engine, view + 1) if view + 1 < engine.views else None
+        self.by_formula: Any = type(self)(engine, view + 1) if view + 1 < engine.views else None
 
     def __repr__(self) -> str:
         return str(self._text).rstrip()
@@ -138,7 +133,7 @@ class LimeExplanations(Explanation):
 
 
 class RowValues(Explanation):
-    """`values` has one for each row, NaN where there is none; `mislabelled` numbers the suspect rows, the worst first."""
+    """`values` has one for each row, NaN where there is none; `mislabelled` numbers the suspects, worst first."""
 
     def _read(self, fields: dict[str, Any]) -> None:
         self.values: NDArray[np.float64] = fields["values"]

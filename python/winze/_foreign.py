@@ -35,7 +35,10 @@ class Foreign:
             rows = rows.astype(np.float32)
         output = np.asarray(self.function(rows))
         if output.ndim not in (1, 2) or len(output) != table.rows or output.size == 0:
-            raise ValueError(f"the model must return a value or a row of values for each of {table.rows} rows; it returned shape {output.shape}")
+            raise ValueError(
+                f"the model must return a value or a row of values for each of {table.rows} rows; "
+                f"it returned shape {output.shape}"
+            )
         return output[:, 0] if output.shape[1:] == (1,) else output
 
     def _predict(self, table: Table) -> NDArray[np.float64]:
@@ -53,9 +56,9 @@ class Foreign:
     def _votes(self, labels: NDArray[Any]) -> NDArray[np.float64]:
         index_of = {text: k for k, text in enumerate(self.classes)}
         listed = labels.tolist()
-        place = {label: index_of.get(label_text(label)) for label in set(listed)}
+        place = {label: index_of.get(label_text(label), -1) for label in set(listed)}
         for label, k in place.items():
-            if k is None:
+            if k < 0:
                 raise ValueError(f"the model returned {label!r}, which is not one of the classes {self.classes}")
         votes = np.zeros((len(listed), len(self.classes)))
         votes[np.arange(len(listed)), [place[label] for label in listed]] = 1
@@ -98,7 +101,9 @@ def probed(model: Any, like: Any, table: Table, data: Dataset | None = None) -> 
     step = -(-table.rows // _PROBED_ROWS)
     output = foreign.output(_core.take_rows(table, list(range(0, table.rows, step))))
     if data is None:
-        foreign.gives_labels = output.dtype.kind in "USO" and all(isinstance(label, str | bytes) for label in output.flat)
+        foreign.gives_labels = output.dtype.kind in "USO" and all(
+            isinstance(label, str | bytes) for label in output.flat
+        )
         if foreign.gives_labels:
             foreign.classes = sorted(set(map(label_text, foreign.output(table).ravel().tolist())))
         elif output.ndim == 2:
@@ -106,7 +111,9 @@ def probed(model: Any, like: Any, table: Table, data: Dataset | None = None) -> 
     elif data.target.is_classification:
         classes = data.target.classes
         texts = set(map(label_text, output.ravel().tolist()))
-        foreign.gives_labels = output.ndim == 1 and (output.dtype.kind in "USOb" or (output.dtype.kind in "iu" and texts <= set(classes)))
+        foreign.gives_labels = output.ndim == 1 and (
+            output.dtype.kind in "USOb" or (output.dtype.kind in "iu" and texts <= set(classes))
+        )
         is_share = not foreign.gives_labels and len(classes) == 2 and bool(np.all((output >= 0) & (output <= 1)))
         foreign.gives_probabilities = output.ndim == 2 or is_share
         if foreign.gives_labels or foreign.gives_probabilities:
@@ -114,13 +121,17 @@ def probed(model: Any, like: Any, table: Table, data: Dataset | None = None) -> 
     return foreign
 
 
-def refitter(model: Any, like: Any, data: Dataset, labels: NDArray[Any] | None) -> Callable[[Dataset, int], _core.Trained]:
+def refitter(
+    model: Any, like: Any, data: Dataset, labels: NDArray[Any] | None
+) -> Callable[[Dataset, int], _core.Trained]:
     """Fits a copy of a scikit-learn estimator on a bag of `data`. `labels` are its classes as the user has them."""
     from sklearn.base import clone
 
     def fit(bag: Dataset, seed: int) -> _core.Trained:
         copy = clone(model)
-        unseeded = [name for name, value in copy.get_params().items() if name.endswith("random_state") and value is None]
+        unseeded = [
+            name for name, value in copy.get_params().items() if name.endswith("random_state") and value is None
+        ]
         copy.set_params(**dict.fromkeys(unseeded, seed))
         y = bag.y() if labels is None else labels[bag.y().astype(np.intp)]
         weights = bag.weights()

@@ -34,7 +34,14 @@ def numbers(rows=600, seed=0):
 def mixed(rows=900, seed=0):
     """A weak flag, a category and a number with gaps decide the label; "noise" has a value for every row."""
     random = np.random.default_rng(seed)
-    X = pd.DataFrame({"Возраст": random.normal(size=rows), "city": random.choice(["Oslo", "Rome", "Lima"], rows), "flag": random.random(rows) < 0.5, "noise": random.random(rows)})
+    X = pd.DataFrame(
+        {
+            "Возраст": random.normal(size=rows),
+            "city": random.choice(["Oslo", "Rome", "Lima"], rows),
+            "flag": random.random(rows) < 0.5,
+            "noise": random.random(rows),
+        }
+    )
     score = 1.5 * X["Возраст"] + 2 * (X["city"] == "Oslo") + 1.6 * X["flag"] - 1.4
     X.loc[::9, "Возраст"] = np.nan
     return X, pd.Series(np.where(score + random.logistic(size=rows) > 0, "yes", "no"), name="buys")
@@ -48,7 +55,9 @@ def booster(kind=None, **options):
 def with_recipe():
     random = np.random.default_rng(0)
     size = np.exp(random.normal(size=1500))
-    X = pd.DataFrame({"debt": size * np.exp(0.05 * random.normal(size=1500)), "income": size, "other": random.random(1500)})
+    X = pd.DataFrame(
+        {"debt": size * np.exp(0.05 * random.normal(size=1500)), "income": size, "other": random.random(1500)}
+    )
     y = X["debt"] > X["income"]
     return booster(discover={"max_features": 1}).fit(X[:1000], y[:1000]), X[1000:], y[1000:]
 
@@ -67,7 +76,16 @@ class TestImpurity:
         assert winze.impurity_importance(model, X, y).importances.sum() == pytest.approx(explained, rel=0.05)
 
     @pytest.mark.parametrize("rows", ["new", "training", "shuffled"])
-    @pytest.mark.parametrize("model", [winze.RandomForestClassifier(n_estimators=40), winze.DecisionTreeClassifier(), booster(n_estimators=100), winze.AdaBoostClassifier(max_depth=6, n_estimators=20)], ids=lambda model: type(model).__name__)
+    @pytest.mark.parametrize(
+        "model",
+        [
+            winze.RandomForestClassifier(n_estimators=40),
+            winze.DecisionTreeClassifier(),
+            booster(n_estimators=100),
+            winze.AdaBoostClassifier(max_depth=6, n_estimators=20),
+        ],
+        ids=lambda model: type(model).__name__,
+    )
     def test_many_valued_noise_ranks_last(self, model, rows):
         X, y = mixed(2000)
         model.fit(X, y)
@@ -91,7 +109,9 @@ class TestImpurity:
         weights = np.arange(200) % 3
         repeated = np.repeat(np.arange(200), weights)
         weighted = winze.impurity_importance(model, X, y, sample_weight=weights).importances
-        np.testing.assert_allclose(weighted, winze.impurity_importance(model, X.iloc[repeated], y.iloc[repeated]).importances)
+        np.testing.assert_allclose(
+            weighted, winze.impurity_importance(model, X.iloc[repeated], y.iloc[repeated]).importances
+        )
 
 
 class TestPermutation:
@@ -115,14 +135,18 @@ class TestPermutation:
 
     def test_intervals_cover_the_truth(self):
         truth = 2 * np.array([9, 4, 1])
-        found = [winze.permutation_importance(lambda X: X[:, :3] @ [3, -2, 1], *numbers(400, seed)) for seed in range(100)]
+        found = [
+            winze.permutation_importance(lambda X: X[:, :3] @ [3, -2, 1], *numbers(400, seed)) for seed in range(100)
+        ]
         covered = np.mean([(one.low[:3] < truth) & (truth < one.high[:3]) for one in found])
         assert 0.9 < covered < 0.99
 
     def test_correlated_columns_move_as_a_group(self):
         X, _ = numbers()
         X[:, 1] = X[:, 0]
-        found = winze.permutation_importance(lambda X: X[:, 0] - X[:, 1] + X[:, 2], X, X[:, 2], column_groups={"twins": [0, "x1"]})
+        found = winze.permutation_importance(
+            lambda X: X[:, 0] - X[:, 1] + X[:, 2], X, X[:, 2], column_groups={"twins": [0, "x1"]}
+        )
         assert found.feature_names == ["twins", "x2", "x3", "x4"]
         assert found.importances_mean[0] == 0 and found.importances_mean[1] > 1
 
@@ -150,7 +174,16 @@ class TestShap:
         np.testing.assert_allclose(ours.base_values, theirs.base_values, atol=1e-9)
 
     @pytest.mark.parametrize("classes", [2, 4])
-    @pytest.mark.parametrize(("model", "raw"), [(booster(), "decision_function"), (winze.RandomForestClassifier(n_estimators=10), "predict_proba"), (winze.DecisionTreeClassifier(), "predict_proba"), (winze.BaggingClassifier(), "predict_proba")], ids=["boosting", "forest", "tree", "bagging"])
+    @pytest.mark.parametrize(
+        ("model", "raw"),
+        [
+            (booster(), "decision_function"),
+            (winze.RandomForestClassifier(n_estimators=10), "predict_proba"),
+            (winze.DecisionTreeClassifier(), "predict_proba"),
+            (winze.BaggingClassifier(), "predict_proba"),
+        ],
+        ids=["boosting", "forest", "tree", "bagging"],
+    )
     def test_sums_to_the_raw_prediction(self, model, raw, classes):
         X, y = mixed()
         model.fit(X, y if classes == 2 else y + X["flag"].astype(str))
@@ -240,7 +273,11 @@ class TestLime:
 
 
 class TestRowValues:
-    @pytest.mark.parametrize("model", [winze.RandomForestClassifier(), booster(), winze.LinearClassifier(), LogisticRegression()], ids=lambda model: type(model).__name__)
+    @pytest.mark.parametrize(
+        "model",
+        [winze.RandomForestClassifier(), booster(), winze.LinearClassifier(), LogisticRegression()],
+        ids=lambda model: type(model).__name__,
+    )
     def test_finds_flipped_labels(self, model):
         X, score = numbers(1000)
         flipped = np.arange(1000) % 20 == 0
@@ -260,7 +297,12 @@ class TestRowValues:
         random = np.random.default_rng(0)
         units = np.repeat(np.arange(150), 4)
         X = random.normal(size=(150, 4))[units] + grouped * 1e-6 * random.normal(size=(600, 4))
-        found = winze.row_values(winze.RandomForestClassifier(n_estimators=20), X, random.integers(2, size=150)[units], groups=units if grouped else None)
+        found = winze.row_values(
+            winze.RandomForestClassifier(n_estimators=20),
+            X,
+            random.integers(2, size=150)[units],
+            groups=units if grouped else None,
+        )
         assert found.values.mean() < 0.6
 
     def test_a_class_of_one_row(self):
@@ -275,7 +317,9 @@ class TestRecipes:
     def test_shuffling_a_raw_column_recomputes_its_formula(self, with_recipe):
         model, X, y = with_recipe
         found = winze.permutation_importance(model, X, y)
-        np.testing.assert_allclose(found.importances, winze.permutation_importance(model.predict_proba, X, y).importances)
+        np.testing.assert_allclose(
+            found.importances, winze.permutation_importance(model.predict_proba, X, y).importances
+        )
         assert found.importances_mean[:2].min() > 0.5
         assert found.by_formula.feature_names == model.feature_labels_
         assert found.by_formula.importances_mean[3] > 0.5 > found.by_formula.importances_mean[:3].max()
@@ -284,7 +328,10 @@ class TestRecipes:
         model, X, y = with_recipe
         shap, impurity = winze.shap_values(model, X), winze.impurity_importance(model, X, y)
         np.testing.assert_allclose(shap.values.sum(axis=1) + shap.base_values, model.decision_function(X))
-        for raw, inner in ((shap.values, shap.by_formula.values), (impurity.importances, impurity.by_formula.importances)):
+        for raw, inner in (
+            (shap.values, shap.by_formula.values),
+            (impurity.importances, impurity.by_formula.importances),
+        ):
             np.testing.assert_allclose(raw, inner[..., :3] + inner[..., 3:] * [0.5, 0.5, 0])
 
     def test_lime_speaks_of_both(self, with_recipe):
@@ -382,7 +429,13 @@ class TestCommand:
         X.assign(y=y, id=np.arange(len(X)) // 2).to_csv(tmp_path / "new.csv", index=False)
 
         def run(flags, status=0):
-            done = subprocess.run(["winze", "explain", "model.json", "new.csv", *flags.split()], cwd=tmp_path, capture_output=True, text=True, check=False)
+            done = subprocess.run(
+                ["winze", "explain", "model.json", "new.csv", *flags.split()],
+                cwd=tmp_path,
+                capture_output=True,
+                text=True,
+                check=False,
+            )
             assert done.returncode == status, done.stderr
             return done.stdout if status == 0 else done.stderr
 
@@ -394,7 +447,10 @@ class TestCommand:
             ("", winze.impurity_importance(model, X, y).importances),
             ("--classic", winze.impurity_importance(model, classic=True).importances),
             ("--method shap", np.abs(winze.shap_values(model, X).values).mean(axis=0)),
-            ("--method permutation --metric roc_auc --seed 3", winze.permutation_importance(model, X, y, scoring="roc_auc", random_state=3).importances_mean),
+            (
+                "--method permutation --metric roc_auc --seed 3",
+                winze.permutation_importance(model, X, y, scoring="roc_auc", random_state=3).importances_mean,
+            ),
         ):
             found = {entry["name"]: entry["value"] for entry in json.loads(explain(f"{flags} --json"))["importance"]}
             assert found == pytest.approx(dict(zip(X.columns, expected, strict=True)))

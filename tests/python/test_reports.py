@@ -17,9 +17,9 @@ import winze
 MARKUP = '<b id="name">a&amp;b</b>'
 LONG = "Среднемесячный_доход_заёмщика_за_последние_двенадцать_месяцев_до_подачи_заявки"
 TARGET = "</title><i>default"
-TAGS = set(
-    "html head meta title style body main section h1 h2 h3 p div span b i small code ul li figure figcaption "
-    "table tr th td svg rect circle line path text".split()
+TAGS = re.compile(
+    "html|head|meta|title|style|body|main|section|h[123]|p|div|span|b|i|small|code|ul|li|figure|figcaption|"
+    "table|tr|th|td|svg|rect|circle|line|path|text"
 )
 
 
@@ -28,7 +28,9 @@ def loans(rows=1500):
     income = 50_000 * np.exp(0.4 * random.normal(size=rows))
     risk = random.normal(size=rows)
     city = random.choice(["<u>Oslo</u>", "Самара", "A & B"], rows)
-    X = pd.DataFrame({MARKUP: 0.3 * income * np.exp(0.03 * risk), LONG: income, "city": city, "age": random.random(rows)})
+    X = pd.DataFrame(
+        {MARKUP: 0.3 * income * np.exp(0.03 * risk), LONG: income, "city": city, "age": random.random(rows)}
+    )
     late = risk + 0.7 * (city == "Самара") + 0.3 * random.normal(size=rows) > 0.3
     return X, pd.Series(np.where(late, "<em>late</em>", "paid"), name=TARGET)
 
@@ -93,7 +95,7 @@ def pages(finder, tmp_path_factory):
 def test_pages_are_self_contained_and_names_stay_text(pages):
     for command, source in pages.items():
         page = Page(source)
-        assert not page.open and set(page.tags) <= TAGS and "svg" in page.tags, command
+        assert not page.open and all(map(TAGS.fullmatch, page.tags)) and "svg" in page.tags, command
         assert not {name for name in page.attributes if name in ("id", "src", "href") or name.startswith("on")}, command
         assert "url(" not in source and "@import" not in source and not re.search(r"\b(nan|inf)\b", source), command
         assert page.finding.endswith(".") and TARGET in page.finding, command
@@ -147,7 +149,11 @@ def test_notebooks_show_reports(finder):
     assert 'class="winze"' not in tree._repr_html_()
     tree.fit(X, y)
     shown = [finder, tree, tree.report(X=X, y=y), winze.shap_values(tree, X[:1]), winze.FeatureSelector().fit(X, y)]
-    for piece in [*(item._repr_html_() for item in shown), winze.lasso_path(X, y)._repr_html_(), tree._repr_mimebundle_()["text/html"]]:
+    for piece in [
+        *(item._repr_html_() for item in shown),
+        winze.lasso_path(X, y)._repr_html_(),
+        tree._repr_mimebundle_()["text/html"],
+    ]:
         assert piece.startswith("<style>") and piece.endswith("</main>") and not Page(piece).open
 
 
@@ -187,12 +193,25 @@ def test_pages_fit_a_phone_and_a_desk_in_light_and_dark(pages, tmp_path):
     )
     host = tmp_path / "host.html"
     host.write_text(f'<meta charset="utf-8">{frames}<script>onload = () => {{{MEASURE}}}</script>', "utf-8")
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"]
-    printed = subprocess.run(["chromium", *flags, "--dump-dom", host.as_uri()], capture_output=True, text=True, check=True, timeout=120).stdout
+    flags = [
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        f"--user-data-dir={tmp_path / 'profile'}",
+    ]
+    printed = subprocess.run(
+        ["chromium", *flags, "--dump-dom", host.as_uri()], capture_output=True, text=True, check=True, timeout=120
+    ).stdout
     measured = json.loads(html.unescape(re.search("<body>(.*)</body>", printed, re.DOTALL)[1]))
     assert len(measured) == 2 * len(pages)
     for title, page in measured.items():
-        assert (page["outside"], page["collisions"]) == (0, 0) and page["narrowest"] >= 120, (title, page["outside"], page["collisions"])
+        assert (page["outside"], page["collisions"]) == (0, 0) and page["narrowest"] >= 120, (
+            title,
+            page["outside"],
+            page["collisions"],
+        )
         paper = luminance(page["paper"])
         assert (paper < 0.05) == title.startswith("dark"), title
         for ink in map(luminance, set(page["inks"])):

@@ -28,8 +28,9 @@ struct LimeOptions : Seeded {
     option("n_features", &Self::n_features, at_least(1), "Most parts in an explanation; none for all.");
     option("description", &Self::description, one_of({"bins", "columns"}),
            "Describe a number by the bin that it is in, or by its value.");
-    option("neighbours", &Self::neighbours, one_of({"switch", "noise"}),
-           "Switch parts off, to the values of a background row, or add noise to numbers. Noise on columns gives slopes.");
+    option(
+        "neighbours", &Self::neighbours, one_of({"switch", "noise"}),
+        "Switch parts off, to the values of a background row, or add noise to numbers. Noise on columns gives slopes.");
     option("n_bins", &Self::n_bins, between(2, 1000), "Bins of equal counts in a number.");
     option("noise", &Self::noise, above(0), "Size of the noise, in the background's standard deviations.");
     option("kernel_width", &Self::kernel_width, above(0),
@@ -55,8 +56,8 @@ struct LimeExplanation {
   std::size_t output = 0;  // the class, or 0
   double prediction = 0;
   double intercept = 0;
-  double local_prediction = 0;  // the surrogate's, at the row: the intercept and every weight that is not a slope
-  double score = 0;             // its weighted R^2 on the neighbours
+  double local_prediction = 0;       // the surrogate's, at the row: the intercept and every weight that is not a slope
+  double score = 0;                  // its weighted R^2 on the neighbours
   std::vector<LimeTerm> terms = {};  // largest effect first
 };
 

@@ -41,7 +41,8 @@ LossRise::LossRise(const Dataset& data, Metric metric, std::optional<std::size_t
 LossRise::Predicted LossRise::with_row_losses(Matrix predictions) const {
   const Task task = targets_.target.task;
   std::vector<double> losses(metric_ == default_metric(task) ? predictions.rows : 0);
-  for (std::size_t row = 0; row < losses.size(); ++row) losses[row] = row_loss(task, predictions.row(row), targets_.y[row]);
+  for (std::size_t row = 0; row < losses.size(); ++row)
+    losses[row] = row_loss(task, predictions.row(row), targets_.y[row]);
   return {std::move(predictions), std::move(losses)};
 }
 
@@ -77,7 +78,8 @@ double LossRise::of(Matrix after, std::span<const Row> donors, Slices& slices) c
   const std::vector<Rows> by_donor = sliced(donors);
   slices.resize(slice_count);
   for (std::size_t s = 0; s < slice_count; ++s) {
-    slices[s] += (loss(shuffled, slices_[s]) - slice_losses_[s]) + (loss(shuffled, by_donor[s]) - loss(before_, by_donor[s]));
+    slices[s] +=
+        (loss(shuffled, slices_[s]) - slice_losses_[s]) + (loss(shuffled, by_donor[s]) - loss(before_, by_donor[s]));
   }
   return loss(shuffled, all_) - whole_loss_;
 }

@@ -106,7 +106,9 @@ Neighbours NeighbourMaker::around(const Table& rows, std::size_t row, Context& c
       for (const std::size_t column : parts_[part].columns) {
         const double own = rows[column][row];
         const Range range = range_of(part, own);
-        const auto fits = [&](double value) { return same_value(value, own) | ((value > range.low) & (value <= range.high)); };
+        const auto fits = [&](double value) {
+          return same_value(value, own) | ((value > range.low) & (value <= range.high));
+        };
         std::vector<double> values(count);
         if (gets_noise(part, rows, row)) {
           const bool is_slope = options_.description == LimeDescription::columns;

@@ -45,7 +45,8 @@ class ChangedPredictor {
     // Compiling a tree costs about as much as running it on this many rows for each of its nodes.
     constexpr std::size_t rows_to_compile = 20;
     std::size_t work = 0;
-    for (const Row t : readers) work += (repeats + 1) * shared.table.rows() + rows_to_compile * all.trees()[t].nodes.size();
+    for (const Row t : readers)
+      work += (repeats + 1) * shared.table.rows() + rows_to_compile * all.trees()[t].nodes.size();
     if (is_unread_ || work >= repeats * shared.table.rows() * all.trees().size()) return;
     std::vector<Tree> trees;
     for (const Row t : readers) trees.push_back(all.trees()[t]);
@@ -141,8 +142,7 @@ Importance permutation_importance(const Model& model, const Dataset& data, const
   const std::size_t at_once = std::clamp<std::size_t>(room / rows, 1, repeats);
   const Table copies = stacked(table, at_once);
 
-  Importance importance{fmt::format("{} in {} when shuffled", metric.higher_is_better ? "fall" : "rise",
-                                    metric.title)};
+  Importance importance{fmt::format("{} in {} when shuffled", metric.higher_is_better ? "fall" : "rise", metric.title)};
   for (const Part& part : parts) importance.names.push_back(part.name);
   importance.values = importance.low = importance.high = std::vector<double>(parts.size());
   importance.repeats = Matrix(parts.size(), repeats);

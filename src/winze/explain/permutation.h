@@ -15,7 +15,8 @@ struct PermutationOptions : Seeded {
   static void describe(auto& option) {
     using Self = PermutationOptions;
     option("n_repeats", &Self::n_repeats, between(1, 100'000), "Times that each column is shuffled.");
-    option("scoring", &Self::scoring, anything(), "The metric; by default log_loss for classes and mse for regression.");
+    option("scoring", &Self::scoring, anything(),
+           "The metric; by default log_loss for classes and mse for regression.");
     option("positive", &Self::positive, anything(), "The class that precision, recall, F1 and the curves are about.");
     option("max_samples", &Self::max_samples, anything(), "Rows to score on: a count, or a share.");
     Seeded::describe(option);

@@ -35,7 +35,8 @@ Matrix shared_out(const Matrix& values, std::size_t width, const std::vector<std
     for (std::size_t input = 0; input < sources.size(); ++input) {
       for (const std::size_t column : sources[input]) {
         for (std::size_t k = 0; k < width; ++k) {
-          shares(row, column * width + k) += values(row, input * width + k) / static_cast<double>(sources[input].size());
+          shares(row, column * width + k) +=
+              values(row, input * width + k) / static_cast<double>(sources[input].size());
         }
       }
     }

@@ -78,7 +78,8 @@ Matrix out_of_bag_predictions(const Learner& learner, const Dataset& data, const
 
 RowValues row_values(const Matrix& predictions, const Dataset& data) {
   const bool has_classes = data.target.is_classification();
-  const std::vector<bool> suspect = has_classes ? suspect_labels(predictions, data) : suspect_targets(predictions, data);
+  const std::vector<bool> suspect =
+      has_classes ? suspect_labels(predictions, data) : suspect_targets(predictions, data);
   const Rows places = data.source_rows.empty() ? all_rows(data.rows()) : data.source_rows;
   const std::size_t count = std::max<std::size_t>(data.rows() + data.rows_without_target, places.back() + 1);
   const std::vector<double> blank(count, missing);

@@ -19,8 +19,9 @@ struct ShapValues {
   }
 };
 
-// Exact Shapley values of a tree ensemble, where an unknown column divides a row by the training weight of the branches.
-// Making one reads every tree, so keep it for further rows. A row's values do not depend on the rows beside it.
+// Exact Shapley values of a tree ensemble, where an unknown column divides a row by the training weight of the
+// branches. Making one reads every tree, so keep it for further rows. A row's values do not depend on the rows beside
+// it.
 class TreeShap {
  public:
   TreeShap(const TreeEnsemble& model, Context& context);

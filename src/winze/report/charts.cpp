@@ -23,7 +23,9 @@ struct Scale {
   }
 
   // From 0 to 100.
-  double place(double value) const { return high > low ? 100 * (std::clamp(value, low, high) - low) / (high - low) : 0; }
+  double place(double value) const {
+    return high > low ? 100 * (std::clamp(value, low, high) - low) / (high - low) : 0;
+  }
 };
 
 struct Tick {
@@ -109,8 +111,8 @@ Html bar_chart(std::span<const Bar> bars, BarLayout layout) {
   }
   Html rows;
   for (const Bar& bar : bars) {
-    rows += markup("\n<div class=\"label\">{}</div>{}<div class=\"amount\">{}</div>", bar.label, bar_picture(bar, scale, layout),
-                   bar.amount);
+    rows += markup("\n<div class=\"label\">{}</div>{}<div class=\"amount\">{}</div>", bar.label,
+                   bar_picture(bar, scale, layout), bar.amount);
   }
   return rows.empty() ? rows : markup(R"(<div class="bars">{}</div>)", rows);
 }
@@ -186,16 +188,18 @@ Html line_chart(const LineChart& chart) {
     paths += markup(R"(<path class="c{}" opacity="{}" d="{}"/>)", static_cast<double>(is_faint ? grey : line),
                     is_faint ? 0.4 : 1.0, points);
   }
-  const bool counts = !chart.logarithmic_x && std::all_of(chart.x.begin(), chart.x.end(), [](double x) { return x == std::floor(x); });
-  Html marks = bottom_axis(across, ticks_of(across, chart.logarithmic_x, counts ? std::min(6.0, across.high - across.low) : 6));
+  const bool counts =
+      !chart.logarithmic_x && std::all_of(chart.x.begin(), chart.x.end(), [](double x) { return x == std::floor(x); });
+  Html marks =
+      bottom_axis(across, ticks_of(across, chart.logarithmic_x, counts ? std::min(6.0, across.high - across.low) : 6));
   if (std::isfinite(scaled(chart.chosen_x))) {
     const double x = across.place(scaled(chart.chosen_x));
     marks += markup(R"(<line class="chosen" x1="{}%" x2="{}%" y1="0" y2="100%"/>)", x, x);
   }
-  return markup(R"(<figure>{}<small>{}</small><div class="plot"><svg height="220" role="img" aria-label="{} against {}">)"
-                R"({}{}{}</svg></div><div class="axis">{}</div></figure>)",
-                legend(chart.names), chart.y_title, chart.y_title, chart.x_title, grid, stretched(paths), marks,
-                chart.x_title);
+  return markup(
+      R"(<figure>{}<small>{}</small><div class="plot"><svg height="220" role="img" aria-label="{} against {}">)"
+      R"({}{}{}</svg></div><div class="axis">{}</div></figure>)",
+      legend(chart.names), chart.y_title, chart.y_title, chart.x_title, grid, stretched(paths), marks, chart.x_title);
 }
 
 }  // namespace winze

@@ -37,7 +37,8 @@ Matrix shares_in_bins(std::span<const double> values, const TargetGroups& groups
 double overlap_of(std::span<const double> values, const TargetGroups& groups, std::size_t bins, BinOf bin_of) {
   const std::size_t count = groups.names.size();
   if (count < 2) return 1;
-  const Matrix halves[] = {shares_in_bins(values, groups, bins, bin_of, 0), shares_in_bins(values, groups, bins, bin_of, 1)};
+  const Matrix halves[] = {shares_in_bins(values, groups, bins, bin_of, 0),
+                           shares_in_bins(values, groups, bins, bin_of, 1)};
   double right = 0;
   for (const int half : {0, 1}) {
     for (std::size_t bin = 0; bin < bins; ++bin) {
@@ -53,7 +54,8 @@ double overlap_of(std::span<const double> values, const TargetGroups& groups, st
 
 std::size_t bins_for(std::size_t rows) { return std::clamp<std::size_t>(std::sqrt(rows) / 2, 4, 30); }
 
-void fill_levels(std::span<const double> values, std::size_t levels, const TargetGroups& groups, BinnedDensity& density) {
+void fill_levels(std::span<const double> values, std::size_t levels, const TargetGroups& groups,
+                 BinnedDensity& density) {
   std::vector<double> counts(levels);
   for (const double value : values) {
     if (!std::isnan(value)) ++counts[static_cast<std::size_t>(value)];

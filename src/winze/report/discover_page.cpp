@@ -23,11 +23,13 @@ Html finding(const Recipe& recipe) {
   }
   const Html best = name_of(to_label(recipe.features[0].formula, recipe.schema));
   const bool is_alone = recipe.features.size() == 1;
-  const Html features = is_alone ? best : markup("{} new features, led by {},", with_commas(recipe.features.size()), best);
+  const Html features =
+      is_alone ? best : markup("{} new features, led by {},", with_commas(recipe.features.size()), best);
   if (!recipe.evidence) return markup("{} {} not been judged on unseen rows.", features, is_alone ? "has" : "have");
   const Evidence& evidence = *recipe.evidence;
-  return markup("{} {}{} the {} of predicting {} by {} on unseen rows.", features, evidence.gain < 0 ? "raise" : "lower",
-                is_alone ? "s" : "", evidence.loss, target, percent(std::abs(evidence.gain)));
+  return markup("{} {}{} the {} of predicting {} by {} on unseen rows.", features,
+                evidence.gain < 0 ? "raise" : "lower", is_alone ? "s" : "", evidence.loss, target,
+                percent(std::abs(evidence.gain)));
 }
 
 Html evidence_part(const Recipe& recipe) {
@@ -81,9 +83,10 @@ Html why_it_works(const Recipe& recipe, const Feature& feature, const Table& nee
       result.overlap < least_overlap - 0.02
           ? fmt::format("{} overlap by {:.0f}%{}, and by {:.0f}% on the formula.", who, 100 * least_overlap,
                         parents.size() > 1 ? " or more on each column" : " on the column", 100 * result.overlap)
-          : fmt::format("{} are no further apart on the formula alone than on its best column: what it adds shows "
-                        "only beside other columns, or in the shape that the model needs.",
-                        who);
+          : fmt::format(
+                "{} are no further apart on the formula alone than on its best column: what it adds shows "
+                "only beside other columns, or in the shape that the model needs.",
+                who);
   return markup(R"(<h3>{}</h3>{}<div class="panels {}">{}{}</div>)", name_of(label), paragraph(story),
                 shown.size() > 3 ? "many" : "few", panels, panel(label, result, true));
 }
@@ -111,8 +114,9 @@ Html pictures(const Recipe& recipe, const Dataset& data, Context& context) {
 Html dependency_table(const Recipe& recipe) {
   std::vector<std::vector<Html>> rows;
   for (const Dependency& dependency : recipe.dependencies) {
-    rows.push_back({name_of(to_label(dependency.left, recipe.schema) + " ≈ " + to_label(dependency.right, recipe.schema)),
-                    percent(dependency.fit), dependency.differs_by_target ? "yes" : "no"});
+    rows.push_back(
+        {name_of(to_label(dependency.left, recipe.schema) + " ≈ " + to_label(dependency.right, recipe.schema)),
+         percent(dependency.fit), dependency.differs_by_target ? "yes" : "no"});
   }
   const std::string headers[] = {"relation", ">variance explained", ">error varies with the target"};
   return html_table(headers, rows);

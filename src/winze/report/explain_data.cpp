@@ -94,7 +94,9 @@ Column texts(std::string name, const std::vector<std::string>& values) {
   return Column::category(std::move(name), codes, values);
 }
 
-Column numbers(std::string name, std::vector<double> values) { return {ColumnSpec{std::move(name)}, std::move(values)}; }
+Column numbers(std::string name, std::vector<double> values) {
+  return {ColumnSpec{std::move(name)}, std::move(values)};
+}
 
 Column targets(std::string name, const TargetSpec& target, const std::vector<double>& values) {
   if (!target.is_classification()) return numbers(std::move(name), values);

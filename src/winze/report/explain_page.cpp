@@ -51,18 +51,23 @@ Html finding(const Explanation& explanation) {
 
 Html waterfall_chart(const Waterfall& waterfall) {
   const auto mark = [](const char* label, double value) {
-    return Bar{.label = markup("<b>{}</b>", label), .amount = short_number(value), .end = value, .start = value,
+    return Bar{.label = markup("<b>{}</b>", label),
+               .amount = short_number(value),
+               .end = value,
+               .start = value,
                .colour = Colour::neutral};
   };
   std::vector<Bar> bars{mark("average row", waterfall.base)};
   for (const Waterfall::Step& step : waterfall.steps) {
-    const Html label = step.name.empty() ? Html(step.value) : markup("{} <small>= {}</small>", name_of(step.name), step.value);
+    const Html label =
+        step.name.empty() ? Html(step.value) : markup("{} <small>= {}</small>", name_of(step.name), step.value);
     bars.push_back({label, signed_number(step.change), bars.back().end + step.change, bars.back().end});
   }
   bars.push_back(mark("this row", waterfall.total));
   const std::string quantity = waterfall.quantity.empty() ? "prediction" : waterfall.quantity;
   return bar_chart(bars, BarLayout::waterfall) +
-         footnote(markup("Each step is a SHAP value. They add up to the {} of {}.", quantity, name_of(waterfall.outcome)));
+         footnote(
+             markup("Each step is a SHAP value. They add up to the {} of {}.", quantity, name_of(waterfall.outcome)));
 }
 
 Html lime_chart(const Explanation& explanation, const Lime& lime, std::size_t row) {
@@ -72,9 +77,10 @@ Html lime_chart(const Explanation& explanation, const Lime& lime, std::size_t ro
     const Html slope = term.is_slope ? markup(" <small>{} a unit</small>", signed_number(term.weight)) : Html();
     bars.push_back({name_of(lime.description(term)) + slope, signed_number(term.effect), term.effect});
   }
-  const Figure numbers[] = {{short_number(own.prediction), "model, for " + outcome_text(explanation.target, own.output)},
-                            {short_number(own.local_prediction), "surrogate"},
-                            {fmt::format("{:.2f}", own.score), "R² of the surrogate"}};
+  const Figure numbers[] = {
+      {short_number(own.prediction), "model, for " + outcome_text(explanation.target, own.output)},
+      {short_number(own.local_prediction), "surrogate"},
+      {fmt::format("{:.2f}", own.score), "R² of the surrogate"}};
   return (lime.rows.size() > 1 ? markup("<h3>Row {}</h3>", std::to_string(explanation.row_number(row))) : Html()) +
          figures(numbers) + bar_chart(bars);
 }
@@ -86,14 +92,16 @@ Html view_chart(const Explanation& explanation, std::size_t v) {
   Html charts;
   const std::size_t shown = std::min(view.lime->rows.size(), most_lime_rows);
   for (std::size_t row = 0; row < shown; ++row) charts += lime_chart(explanation, *view.lime, row);
-  return charts + footnote("A bar is what a description adds while it holds or, for a slope, what one standard deviation "
-                           "adds. R² is the share of the model's changes near the row that the surrogate follows." +
-                           (shown < view.lime->rows.size() ? fmt::format(" The first {} rows are shown.", shown) : ""));
+  return charts + footnote(
+                      "A bar is what a description adds while it holds or, for a slope, what one standard deviation "
+                      "adds. R² is the share of the model's changes near the row that the surrogate follows." +
+                      (shown < view.lime->rows.size() ? fmt::format(" The first {} rows are shown.", shown) : ""));
 }
 
 Html row_value_sections(const Explanation& explanation, const RowValues& values) {
   const TargetSpec& target = explanation.target;
-  const TargetGroups everyone{{""}, std::vector<int>(values.values.size()), std::vector<double>(values.values.size(), 1)};
+  const TargetGroups everyone{
+      {""}, std::vector<int>(values.values.size()), std::vector<double>(values.values.size(), 1)};
   const char* meaning = target.is_classification()
                             ? "A row's value is the probability given to its label by models that did not see it."
                             : "A row's value is minus the squared error of models that did not see it.";
@@ -132,7 +140,8 @@ Html explanation_sections(const Explanation& explanation) {
     const bool is_local = is_waterfall(explanation) || explanation.views[v].lime;
     const std::string title = is_local ? "What moves the prediction" : "Importance";
     const char* ending = v == 1 ? ", by formula" : explanation.views.size() > 1 ? ", by raw column" : "";
-    const bool is_shared_out = v + 1 < explanation.views.size() && (explanation.views[v].shap || explanation.method == "impurity");
+    const bool is_shared_out =
+        v + 1 < explanation.views.size() && (explanation.views[v].shap || explanation.method == "impurity");
     const Html note = is_shared_out ? footnote("A formula's part is shared equally among its columns.") : Html();
     body += section(title + ending, view_chart(explanation, v) + note);
   }

@@ -19,18 +19,19 @@ std::string more_text(std::size_t count, std::size_t shown) {
 }
 
 std::string prediction_text(const TargetSpec& target, const std::string& outcome, double prediction) {
-  return target.is_classification() ? fmt::format("gives {} a probability of {}", printable(outcome), short_number(prediction))
-                                    : fmt::format("predicts {} for {}", rounded_text(prediction), printable(outcome));
+  return target.is_classification()
+             ? fmt::format("gives {} a probability of {}", printable(outcome), short_number(prediction))
+             : fmt::format("predicts {} for {}", rounded_text(prediction), printable(outcome));
 }
 
 std::string importance_text(const Importance& importance) {
   const std::vector<std::size_t> order = highest_first(importance.values);
   Lines lines{{"#", "column", "importance", importance.low.empty() ? "" : "95% interval"}};
   for (const std::size_t part : std::span(order).first(std::min(order.size(), most_lines))) {
-    lines.push_back({std::to_string(lines.size()), printable(importance.names[part]), short_number(importance.values[part]),
-                     importance.low.empty()
-                         ? ""
-                         : short_number(importance.low[part]) + " to " + short_number(importance.high[part])});
+    lines.push_back(
+        {std::to_string(lines.size()), printable(importance.names[part]), short_number(importance.values[part]),
+         importance.low.empty() ? ""
+                                : short_number(importance.low[part]) + " to " + short_number(importance.high[part])});
   }
   return aligned_text(lines, "><><") + more_text(order.size(), most_lines);
 }
@@ -48,9 +49,10 @@ std::string lime_text(const Explanation& explanation, const Lime& lime) {
   std::string text;
   for (std::size_t row = 0; row < std::min(lime.rows.size(), most_lime_rows); ++row) {
     const LimeExplanation& own = lime.rows[row];
-    text += fmt::format("Row {}: the model {}; the surrogate gives {}, with R^2 {:.2f}.\n",
-                        explanation.row_number(row), prediction_text(explanation.target, outcome_text(explanation.target, own.output), own.prediction), short_number(own.local_prediction),
-                        own.score);
+    text +=
+        fmt::format("Row {}: the model {}; the surrogate gives {}, with R^2 {:.2f}.\n", explanation.row_number(row),
+                    prediction_text(explanation.target, outcome_text(explanation.target, own.output), own.prediction),
+                    short_number(own.local_prediction), own.score);
     Lines lines{{"part", "weight", ""}};
     for (const LimeTerm& term : own.terms) {
       lines.push_back({printable(lime.description(term)), signed_number(term.weight), term.is_slope ? "per unit" : ""});
@@ -66,9 +68,11 @@ std::string row_values_text(const Explanation& explanation, const RowValues& val
   Lines lines{{"row", "given", "predicted", "value"}};
   for (const Row row : std::span(values.suspects).first(std::min(values.suspects.size(), most_lines))) {
     lines.push_back({std::to_string(row), printable(target_text(explanation.target, values.given[row])),
-                     printable(target_text(explanation.target, values.predicted[row])), short_number(values.values[row])});
+                     printable(target_text(explanation.target, values.predicted[row])),
+                     short_number(values.values[row])});
   }
-  return values.suspects.empty() ? text : text + aligned_text(lines, "><<>") + more_text(values.suspects.size(), most_lines);
+  return values.suspects.empty() ? text
+                                 : text + aligned_text(lines, "><<>") + more_text(values.suspects.size(), most_lines);
 }
 
 std::string heading(const Explanation& explanation) {
@@ -76,7 +80,8 @@ std::string heading(const Explanation& explanation) {
   if (explanation.views[0].lime) return "";
   if (explanation.views[0].shap && explanation.rows == 1) {
     const Waterfall waterfall = waterfall_of(explanation, 0);
-    return fmt::format("Row {}: the model {}.{}\n", explanation.row_number(0), prediction_text(explanation.target, waterfall.outcome, waterfall.prediction),
+    return fmt::format("Row {}: the model {}.{}\n", explanation.row_number(0),
+                       prediction_text(explanation.target, waterfall.outcome, waterfall.prediction),
                        waterfall.quantity.empty() ? "" : " Values add up to its " + waterfall.quantity + ".");
   }
   return fmt::format("Importance for {}: the {}{}.\n", printable(explanation.target.name),
@@ -117,7 +122,8 @@ Waterfall waterfall_of(const Explanation& explanation, std::size_t view) {
   const std::size_t shown = order.size() > most_steps + 1 ? most_steps : order.size();
   for (const std::size_t j : std::span(order).first(shown)) {
     const double value = inputs[j][0];
-    const std::string text = inputs[j].type() == ColumnType::number ? rounded_text(value) : value_text(inputs[j].spec(), value);
+    const std::string text =
+        inputs[j].type() == ColumnType::number ? rounded_text(value) : value_text(inputs[j].spec(), value);
     waterfall.steps.push_back({shap.names[j], std::isnan(value) ? "missing" : text, changes[j]});
   }
   if (shown < order.size()) {

@@ -58,8 +58,8 @@ Html rule_table(const DecisionList& model, const Labels& labels) {
   std::vector<std::vector<Html>> rows;
   for (const Rule& rule : model.rules()) {
     const Html test = rule.conditions.empty() ? Html("otherwise") : name_of(rule_text(rule, model.schema(), labels));
-    rows.push_back({test, name_of(model.target().classes[predicted_class(rule.probabilities)]), short_number(rule.cover),
-                    percent(rule.precision)});
+    rows.push_back({test, name_of(model.target().classes[predicted_class(rule.probabilities)]),
+                    short_number(rule.cover), percent(rule.precision)});
   }
   const std::string headers[] = {"if", "then", ">rows", ">right"};
   return html_table(headers, rows) + footnote("The first rule that holds decides. Figures are of the training rows.");
@@ -85,7 +85,8 @@ Html weight_chart(const LinearModel& model, const Labels& labels) {
     const std::size_t score = largest_first(term.weights.row(level))[0];
     const double effect = term.weights(level, score) * (model.schema()[column].is_category() ? 1 : term.spread);
     if (effect == 0) return;
-    const Html side = term.weights.columns > 1 ? markup(" <small>for {}</small>", model.target().classes[score]) : Html();
+    const Html side =
+        term.weights.columns > 1 ? markup(" <small>for {}</small>", model.target().classes[score]) : Html();
     all.push_back({name_of(label) + side, signed_number(effect), effect});
     effects.push_back(effect);
   });
@@ -96,9 +97,10 @@ Html weight_chart(const LinearModel& model, const Labels& labels) {
   const std::string score = model.link() == Link::logistic  ? "log odds of " + model.target().classes.back()
                             : model.link() == Link::softmax ? "score of the class that it moves most"
                                                             : "prediction";
-  return bar_chart(bars) + footnote(fmt::format("What one standard deviation of a number, or a level of a category, adds "
-                                                "to the {}. {} of {} that are not zero.",
-                                                score, bars.size(), counted(all.size(), "weight")));
+  return bar_chart(bars) +
+         footnote(fmt::format("What one standard deviation of a number, or a level of a category, adds "
+                              "to the {}. {} of {} that are not zero.",
+                              score, bars.size(), counted(all.size(), "weight")));
 }
 
 Html prototype_table(const PrototypeModel& model, const Labels& labels) {
@@ -109,9 +111,11 @@ Html prototype_table(const PrototypeModel& model, const Labels& labels) {
   for_each_term(model, labels, [&](const std::string& label, std::size_t column, std::size_t level) {
     if (rows.size() == most_rows || model.terms()[column].weight == 0) return;
     rows.push_back({name_of(label)});
-    for (std::size_t k = 0; k < classes; ++k) rows.back().emplace_back(short_number(model.terms()[column].centres(k, level)));
+    for (std::size_t k = 0; k < classes; ++k)
+      rows.back().emplace_back(short_number(model.terms()[column].centres(k, level)));
   });
-  return html_table(headers, rows) + footnote(fmt::format("Each class's mean, for up to {} terms and {} classes.", most_rows, most_classes));
+  return html_table(headers, rows) +
+         footnote(fmt::format("Each class's mean, for up to {} terms and {} classes.", most_rows, most_classes));
 }
 
 Html structure(const Model& whole) {
@@ -120,8 +124,10 @@ Html structure(const Model& whole) {
   if (const auto* trees = dynamic_cast<const TreeEnsemble*>(model); trees != nullptr && !trees->trees().empty()) {
     return section(trees->trees().size() == 1 ? "The tree" : "The first tree", TreeList(*trees, labels).whole());
   }
-  if (const auto* list = dynamic_cast<const DecisionList*>(model)) return section("The rules", rule_table(*list, labels));
-  if (const auto* linear = dynamic_cast<const LinearModel*>(model)) return section("Weights", weight_chart(*linear, labels));
+  if (const auto* list = dynamic_cast<const DecisionList*>(model))
+    return section("The rules", rule_table(*list, labels));
+  if (const auto* linear = dynamic_cast<const LinearModel*>(model))
+    return section("Weights", weight_chart(*linear, labels));
   const auto* near = dynamic_cast<const PrototypeModel*>(model);
   return near != nullptr ? section("Prototypes", prototype_table(*near, labels)) : Html();
 }
@@ -135,10 +141,12 @@ Html pruning_charts(const Trained& trained, const Dataset& data, Context& contex
   const auto chart = [&](const char* title, std::vector<double> line) {
     return line_chart({"ccp_alpha, the price of a leaf", title, path.ccp_alphas, {std::move(line)}, {}, true, chosen});
   };
-  const Html charts = chart("leaves", {path.leaves.begin(), path.leaves.end()}) + chart("training impurity", path.impurities);
+  const Html charts =
+      chart("leaves", {path.leaves.begin(), path.leaves.end()}) + chart("training impurity", path.impurities);
   if (charts.empty()) return {};
   return markup(R"(<div class="pair">{}</div>)", charts) +
-         footnote(chosen > 0 ? "The dashed line is this tree's price." : "This tree is not pruned; ccp_alpha \"cv\" chooses a price.");
+         footnote(chosen > 0 ? "The dashed line is this tree's price."
+                             : "This tree is not pruned; ccp_alpha \"cv\" chooses a price.");
 }
 
 Html score_cards(const Trained& trained, const CrossValidation* validation) {
@@ -158,7 +166,8 @@ Html score_cards(const Trained& trained, const CrossValidation* validation) {
 
 }  // namespace
 
-std::string model_page(const Trained& trained, const Dataset* data, const CrossValidation* validation, Context& context) {
+std::string model_page(const Trained& trained, const Dataset* data, const CrossValidation* validation,
+                       Context& context) {
   const Model& model = *trained.model;
   const auto* pipeline = dynamic_cast<const Pipeline*>(&model);
   const std::size_t features = pipeline != nullptr ? pipeline->recipe()->features.size() : 0;
@@ -170,11 +179,13 @@ std::string model_page(const Trained& trained, const Dataset* data, const CrossV
   if (data != nullptr && data->rows() >= fewest_rows_to_judge && can_split(*data)) {
     const Explanation explanation = explain_importance(trained, *data, 0, context);
     finding += markup(", and {}.", reliance(explanation.views.back().importance));
-    body += explanation_sections(explanation) + structure(model) + section("Pruning path", pruning_charts(trained, *data, context));
+    body += explanation_sections(explanation) + structure(model) +
+            section("Pruning path", pruning_charts(trained, *data, context));
   } else {
     finding += markup(" from {}.", inputs);
-    body += structure(model) + footnote(data != nullptr ? "There are too few rows to judge what the model relies on."
-                                                        : "Give the report data, and it shows what the model relies on.");
+    body +=
+        structure(model) + footnote(data != nullptr ? "There are too few rows to judge what the model relies on."
+                                                    : "Give the report data, and it shows what the model relies on.");
   }
   if (features > 0) body += section("Features", feature_chart(*pipeline->recipe()));
   return page(fmt::format("Trained on {} of {}", counted(trained.fingerprint.rows, "row"), inputs), finding, body);

@@ -80,14 +80,16 @@ constexpr std::string_view head = R"(<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 )";
 
-constexpr std::string_view canvas = "body{margin:0;background:#fff}"
-                                    "@media (prefers-color-scheme:dark){body{background:#14171c}}";
+constexpr std::string_view canvas =
+    "body{margin:0;background:#fff}"
+    "@media (prefers-color-scheme:dark){body{background:#14171c}}";
 
 }  // namespace
 
 std::string page(std::string_view subject, const Html& finding, const Html& body) {
   const Html title = markup("<title>winze: {}</title>", subject);
-  const Html main = markup(R"(<main class="winze"><h1 class="{}">{}</h1><p class="subject">{}</p>{}</main>)", finding.source().size() > 260 ? "long" : "short", finding, subject, body);
+  const Html main = markup(R"(<main class="winze"><h1 class="{}">{}</h1><p class="subject">{}</p>{}</main>)",
+                           finding.source().size() > 260 ? "long" : "short", finding, subject, body);
   return fmt::format("{}{}\n<style>{}{}</style></head>\n<body>{}</body></html>\n", head, title.source(), canvas, style,
                      main.source());
 }

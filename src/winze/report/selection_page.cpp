@@ -33,10 +33,13 @@ Html score_chart(const Ranking& ranking, const std::vector<std::size_t>* kept) {
     bars.push_back(std::move(bar));
   }
   std::string note = fmt::format("Bars show the {}; {} is better.", ranking.measure,
-                                 ranking.is_signed ? "further from zero" : ranking.lower_is_better ? "lower" : "higher");
+                                 ranking.is_signed         ? "further from zero"
+                                 : ranking.lower_is_better ? "lower"
+                                                           : "higher");
   if (!ranking.adjusted.empty()) note += " q is the false-discovery rate at which a column is just kept.";
   if (kept != nullptr) note += " Grey columns were left out.";
-  if (ranking.order.size() > bars.size()) note += fmt::format(" {} more rank lower.", with_commas(ranking.order.size() - bars.size()));
+  if (ranking.order.size() > bars.size())
+    note += fmt::format(" {} more rank lower.", with_commas(ranking.order.size() - bars.size()));
   return bar_chart(bars) + footnote(note);
 }
 
@@ -52,7 +55,8 @@ Html combination_table(const Ranking& ranking) {
 
 // For each column that enters, its largest standardised weight at each penalty.
 Html lasso_chart(const LassoPath& path) {
-  const std::span<const std::size_t> shown = std::span(path.entry_order).first(std::min(path.entry_order.size(), most_lines));
+  const std::span<const std::size_t> shown =
+      std::span(path.entry_order).first(std::min(path.entry_order.size(), most_lines));
   LineChart chart{.x_title = "alpha, the penalty: columns enter from the right",
                   .y_title = "standardised weight",
                   .x = path.alphas,
@@ -93,22 +97,27 @@ Html greedy_steps(const Selection& selection) {
     chart.x.push_back(static_cast<double>(chart.x.size()));
     chart.lines[0].push_back(step.value);
     if (rows.size() == most_bars) continue;
-    rows.push_back({std::to_string(rows.size() + 1), name_of(selection.ranking.names[step.column]), fmt::format("{:.4g}", step.value)});
+    rows.push_back({std::to_string(rows.size() + 1), name_of(selection.ranking.names[step.column]),
+                    fmt::format("{:.4g}", step.value)});
   }
-  const std::string headers[] = {"step", selection.ranking.method == "backward" ? "removed" : "added", ">" + selection.metric};
+  const std::string headers[] = {"step", selection.ranking.method == "backward" ? "removed" : "added",
+                                 ">" + selection.metric};
   return line_chart(chart) + html_table(headers, rows);
 }
 
 }  // namespace
 
 std::string ranking_page(const Ranking& ranking, const std::string& target) {
-  const auto is_chance = [&](std::size_t column) { return !ranking.adjusted.empty() && !(ranking.adjusted[column] <= 0.05); };
+  const auto is_chance = [&](std::size_t column) {
+    return !ranking.adjusted.empty() && !(ranking.adjusted[column] <= 0.05);
+  };
   std::vector<std::size_t> leaders = ranking.order;
   std::erase_if(leaders, [&](std::size_t column) { return std::isnan(ranking.scores[column]) || is_chance(column); });
   leaders.resize(std::min(leaders.size(), (ranking.names.size() + 1) / 2));
-  const Html finding = leaders.empty() ? markup("No column stands out from chance in predicting {}.", name_of(target))
-                                       : markup("{} rank{} highest for predicting {}.", first_names(ranking.names, leaders, 3),
-                                                leaders.size() == 1 ? "s" : "", name_of(target));
+  const Html finding = leaders.empty()
+                           ? markup("No column stands out from chance in predicting {}.", name_of(target))
+                           : markup("{} rank{} highest for predicting {}.", first_names(ranking.names, leaders, 3),
+                                    leaders.size() == 1 ? "s" : "", name_of(target));
   return page(fmt::format("{} ranked by {}", counted(ranking.names.size(), "column"), ranking.method), finding,
               ranking_sections(ranking, nullptr));
 }
@@ -119,16 +128,19 @@ std::string selection_page(const Selection& selection, const std::string& target
   const Html finding =
       markup("{} of {} {} kept for predicting {}{}{}.", kept.empty() ? "None" : with_commas(kept.size()),
              counted(ranking.names.size(), "column"), kept.size() <= 1 ? "is" : "are", name_of(target),
-             kept.empty() ? "" : kept.size() <= 3 ? ": " : ", led by ", first_names(ranking.names, kept, 3));
+             kept.empty()       ? ""
+             : kept.size() <= 3 ? ": "
+                                : ", led by ",
+             first_names(ranking.names, kept, 3));
   return page("Selection: " + selection.rule, finding,
               section("Kept", kept.size() > 3 ? paragraph(first_names(ranking.names, kept, kept.size())) : Html()) +
                   section("The search", greedy_steps(selection)) + ranking_sections(ranking, &kept));
 }
 
 std::string lasso_page(const LassoPath& path, const std::string& target) {
-  const Html finding = path.entry_order.empty()
-                           ? markup("No column enters the Lasso for {}.", name_of(target))
-                           : markup("The Lasso for {} takes in {} first.", name_of(target), first_names(path.names, path.entry_order, 3));
+  const Html finding = path.entry_order.empty() ? markup("No column enters the Lasso for {}.", name_of(target))
+                                                : markup("The Lasso for {} takes in {} first.", name_of(target),
+                                                         first_names(path.names, path.entry_order, 3));
   return page(fmt::format("Lasso path of {}", counted(path.names.size(), "column")), finding, lasso_chart(path));
 }
 

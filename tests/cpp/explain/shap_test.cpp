@@ -15,8 +15,10 @@ double expectation(const Tree& tree, std::size_t at, std::size_t value, const Ta
   const Node& node = tree.nodes[at];
   if (node.is_leaf()) return tree.values_at(at)[value];
   const auto below = [&](std::size_t child) { return expectation(tree, child, value, table, row, known); };
-  if ((known >> node.column & 1) != 0) return below(tree.goes_left(node, table[node.column][row]) ? node.left : node.right);
-  return (tree.nodes[node.left].cover * below(node.left) + tree.nodes[node.right].cover * below(node.right)) / node.cover;
+  if ((known >> node.column & 1) != 0)
+    return below(tree.goes_left(node, table[node.column][row]) ? node.left : node.right);
+  return (tree.nodes[node.left].cover * below(node.left) + tree.nodes[node.right].cover * below(node.right)) /
+         node.cover;
 }
 
 std::vector<double> enumerated(const TreeEnsemble& model, const Table& table, std::size_t row, std::size_t score) {
@@ -79,8 +81,12 @@ TEST(TreeShap, ExplainsEachClass) {
   const Table table = random_table(schema, 9, random);
   Tree one_class = random_tree(schema, 9, 1, random);
   one_class.first_score = 2;
-  expect_shapley_values({schema, {"y", Task::classification, {"a", "b", "c"}}, EnsembleKind::boosting,
-                         {random_tree(schema, 15, 3, random), one_class}, {0, 0, 0}, Link::softmax},
+  expect_shapley_values({schema,
+                         {"y", Task::classification, {"a", "b", "c"}},
+                         EnsembleKind::boosting,
+                         {random_tree(schema, 15, 3, random), one_class},
+                         {0, 0, 0},
+                         Link::softmax},
                         table);
   Tree shares = random_tree(schema, 15, 2, random);
   for (std::size_t i = 0; i < shares.values.size(); i += 2) shares.values[i] = 1 - shares.values[i + 1];

@@ -51,7 +51,8 @@ BinnedDensity two_normals(double gap, double scale) {
 }
 
 TEST(BinnedDensity, OverlapIsThatOfTheDistributions) {
-  for (const double gap : {0.0, 1.0, 3.0}) EXPECT_NEAR(two_normals(gap, 1).overlap, std::erfc(gap / std::sqrt(8)), 0.025);
+  for (const double gap : {0.0, 1.0, 3.0})
+    EXPECT_NEAR(two_normals(gap, 1).overlap, std::erfc(gap / std::sqrt(8)), 0.025);
 }
 
 TEST(BinnedDensity, DrawsAnyScale) {
