@@ -43,11 +43,8 @@ _MODULE_OF: dict[str, str] = {
 }
 
 if TYPE_CHECKING:
-    # discovery
     from ._discovery import FeatureDiscoverer as FeatureDiscoverer
     from ._discovery import LeakWarning as LeakWarning
-
-    # models
     from ._ensembles import AdaBoostClassifier as AdaBoostClassifier
     from ._ensembles import BaggingClassifier as BaggingClassifier
     from ._ensembles import BaggingRegressor as BaggingRegressor
@@ -55,8 +52,6 @@ if TYPE_CHECKING:
     from ._ensembles import GradientBoostingRegressor as GradientBoostingRegressor
     from ._ensembles import RandomForestClassifier as RandomForestClassifier
     from ._ensembles import RandomForestRegressor as RandomForestRegressor
-
-    # explaining
     from ._explain import impurity_importance as impurity_importance
     from ._explain import lime as lime
     from ._explain import permutation_importance as permutation_importance
@@ -66,8 +61,6 @@ if TYPE_CHECKING:
     from ._linear import LinearRegressor as LinearRegressor
     from ._linear import NearestPrototypeClassifier as NearestPrototypeClassifier
     from ._load import load as load
-
-    # ranking
     from ._ranking import Divergence as Divergence
     from ._ranking import LassoPath as LassoPath
     from ._ranking import Ranking as Ranking

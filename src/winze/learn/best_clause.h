@@ -23,9 +23,14 @@ struct Tally {
 // A condition, with what is needed to apply it to binned rows.
 struct Clause {
   Condition condition;
-  std::vector<std::uint8_t> passes;  // for each bin
-  double length = 0;                 // in nats: the logarithm of the number of conditions like it
-  Tally inside;                      // of the rows that it was chosen on
+  Row first_bin = 0;  // of a number: the known bins that pass
+  Row end_bin = 0;
+  std::vector<std::uint8_t> passing_bins;  // of a category: 1 for each bin that passes
+  double length = 0;                       // in nats: the logarithm of the number of conditions like it
+  Tally inside;                            // of the rows that it was chosen on
+
+  // As `x > 2` implies `x > 1`.
+  bool implies(const Clause& other) const;
 };
 
 // The total weight times its entropy, in nats.
@@ -48,8 +53,7 @@ class ClauseFinder {
 
  private:
   template <class Score, class Rank>
-  std::optional<Clause> best(const Sides& rows, const Score& score, const Rank& rank) const;
-  std::vector<Tally> histogram(const Sides& rows, std::size_t column) const;
+  std::optional<Clause> best(const Sides& rows, Tally all, const Score& score, const Rank& rank) const;
 
   const Table& table_;
   const Bins& bins_;

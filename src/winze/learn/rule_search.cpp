@@ -6,12 +6,8 @@ namespace {
 constexpr int most_passes = 4;
 constexpr double least_improvement = 1e-9;
 
-// Conditions that the new one implies are dropped, as `x > 1` is for `x > 2`.
 Conjunction with(Conjunction rule, const Clause& added) {
-  std::erase_if(rule, [&](const Clause& old) {
-    return old.condition.column == added.condition.column &&
-           std::equal(old.passes.begin(), old.passes.end(), added.passes.begin(), std::greater_equal<>());
-  });
+  std::erase_if(rule, [&](const Clause& old) { return added.implies(old); });
   rule.push_back(added);
   return rule;
 }
