@@ -63,7 +63,6 @@ void Call::check_outputs() const {
     if (has(flag)) inputs.push_back(argument(flag));
   }
   for (const std::string& input : inputs) require_distinct("-", input);
-  if (command_.output.name == "OUT" && has("output")) io::output_format(argument("output"));
   std::vector<std::filesystem::path> outputs;
   for (const char* flag : {"output", "report"}) {
     if (!has(flag)) continue;
@@ -75,6 +74,7 @@ void Call::check_outputs() const {
   }
   require(outputs.size() < 2 || outputs[0] != outputs[1] || outputs[0] == "/dev/null",
           "-o and --report name the same file");
+  if (command_.output.name == "OUT" && has("output")) io::output_format(argument("output"));
 }
 
 std::optional<std::string> Call::output() const {

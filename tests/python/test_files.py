@@ -34,7 +34,7 @@ def _in_empty_folder(tmp_path, monkeypatch):
 
 
 def csv_frame(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text), dtype=str)
 
 
 def write_parts(frame, path):
@@ -118,7 +118,7 @@ def test_text_is_stored_in_parquet_by_the_whole_column(folder):
     frame.tail(1).to_csv("one.csv", index=False)
     alone = csv_frame(winze("transform", folder / "recipe.json", "one.csv").stdout)
     new = table.column_names[frame.shape[1] :]
-    assert np.array_equal(alone[new], table.select(new).slice(rows - 1).to_pandas(), equal_nan=True)
+    assert np.array_equal(alone[new].map(float), table.select(new).slice(rows - 1).to_pandas(), equal_nan=True)
 
 
 def test_parquet_columns_keep_their_types(folder):
@@ -169,7 +169,7 @@ def test_composed_text_starts_no_formula():
 
 def test_the_order_of_dates_is_saved_with_the_model(tmp_path):
     days = pd.date_range("2023-01-01", periods=365)
-    pd.DataFrame({"day": days.strftime("%d/%m/%Y"), "y": days.dayofyear}).to_csv("t.csv", index=False)
+    pd.DataFrame({"day": days.strftime("%d/%m/%Y"), "y": days.day_of_year}).to_csv("t.csv", index=False)
     winze("train", "t.csv", "--target", "y", "--learner", "linear", "-o", "model.json")
     done = winze("predict", "model.json", "-", input="day\n01/12/2023\n")
     assert '"day" is day/month/year' in done.stderr

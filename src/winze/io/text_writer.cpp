@@ -29,7 +29,6 @@ class TextWriter : public TableWriter {
       : file_(path), separator_(separator), gzip_(gzip), copied_(std::move(copied)), context_(context) {}
 
   void write(const Block& block, const Table& computed) override {
-    if (!std::exchange(has_header_, true)) file_.write(packed(header(computed)));
     std::vector<Texts> spelled(block.size() * copied_.size());
     std::vector<const Texts*> texts(spelled.size());
     for_each_in_order(context_, block.size(), [&](std::size_t i) {
@@ -53,6 +52,7 @@ class TextWriter : public TableWriter {
     }
     std::vector<std::string> lines(stretches.size());
     context_.for_each(lines.size(), [&](std::size_t i) { lines[i] = packed(lines_of(stretches[i], computed)); });
+    if (!std::exchange(has_header_, true)) file_.write(packed(header(computed)));
     for (const std::string& text : lines) file_.write(text);
   }
 
