@@ -59,7 +59,9 @@ for name, shape in SHAPES.items():
     case(f"pearson_{name}")(partial(scores, "pearson", 0, feature_selection.r_regression, shape))
     case(f"f_{name}")(partial(scores, "f", 2, lambda X, y: feature_selection.f_classif(X, y)[0], shape))
     case(f"roc_auc_{name}", full=name == "wide")(partial(scores, "roc_auc", 2, each_auc, shape))
-    case(f"mutual_info_{name}", full=slow)(partial(scores, "mutual_info", 2, feature_selection.mutual_info_classif, shape))
+    case(f"mutual_info_{name}", full=slow)(
+        partial(scores, "mutual_info", 2, feature_selection.mutual_info_classif, shape)
+    )
 case("f_100_classes")(partial(scores, "f", 100, lambda X, y: feature_selection.f_classif(X, y)[0], (20_000, 100)))
 
 
@@ -81,8 +83,15 @@ def lasso_peers(X: Any, y: Any, alphas: Any, threads: int) -> dict[str, Callable
         import adelie
 
         state = adelie.grpnet(
-            X, adelie.glm.gaussian(y), lmda_path=alphas, intercept=False, early_exit=False, tol=1e-14,
-            max_iters=10**7, n_threads=threads, progress_bar=False,
+            X,
+            adelie.glm.gaussian(y),
+            lmda_path=alphas,
+            intercept=False,
+            early_exit=False,
+            tol=1e-14,
+            max_iters=10**7,
+            n_threads=threads,
+            progress_bar=False,
         )
         return state.betas.toarray().T
 
@@ -104,8 +113,10 @@ def lasso(shape: tuple[int, int], bench: Bench) -> None:
 
     peers = lasso_peers(X, y, alphas, bench.threads)
     if "skglm" in peers:
-        lasso_peers(np.asfortranarray(X[:50, :10]), y[:50], alphas[:2], 1)["skglm"]()  # compiles
-    bench.compare(winze=lambda: winze.lasso_path(X, y, alphas=alphas, n_jobs=bench.threads).coefs, quality=worst_gap, **peers)
+        lasso_peers(np.asfortranarray(X[:50, :10]), y[:50], alphas[::20], 1)["skglm"]()  # compiles
+    bench.compare(
+        winze=lambda: winze.lasso_path(X, y, alphas=alphas, n_jobs=bench.threads).coefs, quality=worst_gap, **peers
+    )
 
 
 for name, shape in (SHAPES | {"square": (2000, 1000), "wide": (300, 3000), "very_wide": (500, 20_000)}).items():
@@ -118,7 +129,12 @@ def greedy(learner: str, classes: int, direction: str, shape: tuple[int, int], k
     if learner == "boosting":  # the settings that ours uses
         leaves = int(np.clip(len(X) // 200, 4, 16))
         peer = HistGradientBoostingClassifier(
-            max_iter=40, learning_rate=0.2, max_leaf_nodes=leaves, max_bins=63, l2_regularization=1, early_stopping=False
+            max_iter=40,
+            learning_rate=0.2,
+            max_leaf_nodes=leaves,
+            max_bins=63,
+            l2_regularization=1,
+            early_stopping=False,
         )
     scoring = "neg_log_loss" if classes else "neg_mean_squared_error"
     theirs = feature_selection.SequentialFeatureSelector(

@@ -20,12 +20,13 @@ Options options_from(const Settings& settings, const Splits& splits) {
   return options;
 }
 
-Selection select_with(const Dataset& data, const Settings& settings, const Splits& splits, const Settings& learner_settings,
-                      const std::optional<FitAndPredict>& estimator, Jobs n_jobs) {
+Selection select_with(const Dataset& data, const Settings& settings, const Splits& splits,
+                      const Settings& learner_settings, const std::optional<FitAndPredict>& estimator, Jobs n_jobs) {
   auto options = options_from<SelectOptions>(settings, splits);
   options.learner_settings = learner_settings;
   if (!estimator) return run(n_jobs, [&](Context& context) { return select_columns(data, options, context); });
-  const FoldPredictor predictor = [&, &call = *estimator](std::span<const std::size_t> columns, const Fold& fold, Context& /*context*/) {
+  const FoldPredictor predictor = [&, &call = *estimator](std::span<const std::size_t> columns, const Fold& fold,
+                                                          Context& /*context*/) {
     const nb::gil_scoped_acquire gil;
     const Predictions given = call({columns.begin(), columns.end()}, to_numpy(fold.train), to_numpy(fold.test));
     Matrix predictions(fold.test.size(), data.target.outputs());
@@ -68,7 +69,9 @@ void bind_results(nb::module_& module) {
       .def("intercepts", [](const LassoPath& path) { return to_numpy(path.intercepts); })
       .def(
           "weights",
-          [](LassoPath& path) { return Array2(path.weights.values.data(), {path.weights.rows, path.weights.columns}); },
+          [](LassoPath& path) {
+            return Array2(path.weights.values.data(), {path.weights.rows, path.weights.columns});
+          },
           nb::rv_policy::reference_internal)
       .def("columns_at", &LassoPath::columns_at, "step"_a);
   nb::class_<Ranking>(module, "Ranking")
@@ -84,13 +87,15 @@ void bind_results(nb::module_& module) {
       .def("details",
            [](const Ranking& ranking) {
              std::vector<std::pair<std::string, Array1>> details;
-             for (const Figures& figures : ranking.details) details.emplace_back(figures.name, to_numpy(figures.values));
+             for (const Figures& figures : ranking.details)
+               details.emplace_back(figures.name, to_numpy(figures.values));
              return details;
            })
       .def("text", &ranking_text, "most"_a);
   nb::class_<Selection>(module, "Selection")
       .def_ro("ranking", &Selection::ranking)
-      .def_ro("kept", &Selection::kept).def_ro("rounds", &Selection::rounds)
+      .def_ro("kept", &Selection::kept)
+      .def_ro("rounds", &Selection::rounds)
       .def("steps",
            [](const Selection& selection) {
              std::vector<std::pair<std::size_t, double>> steps;
@@ -106,18 +111,19 @@ void bind(nb::module_& module) {
   module.def(
       "score_columns",
       [](const Dataset& data, const Settings& settings, const Splits& splits, Jobs n_jobs) {
- const auto options = options_from<RankOptions>(settings, splits);
+        const auto options = options_from<RankOptions>(settings, splits);
         return to_numpy(run(n_jobs, [&](Context& context) { return score_columns(data, options, context); }));
       },
       "data"_a, "settings"_a, "splits"_a, "n_jobs"_a);
   module.def(
       "rank_columns",
       [](const Dataset& data, const Settings& settings, const Splits& splits, Jobs n_jobs) {
- const auto options = options_from<RankOptions>(settings, splits);
+        const auto options = options_from<RankOptions>(settings, splits);
         return run(n_jobs, [&](Context& context) { return rank_columns(data, options, context); });
       },
       "data"_a, "settings"_a, "splits"_a, "n_jobs"_a);
-  module.def("select_columns", &select_with, "data"_a, "settings"_a, "splits"_a, "learner_settings"_a, "estimator"_a.none(), "n_jobs"_a);
+  module.def("select_columns", &select_with, "data"_a, "settings"_a, "splits"_a, "learner_settings"_a,
+             "estimator"_a.none(), "n_jobs"_a);
   module.def(
       "lasso_path",
       [](const Dataset& data, const Settings& settings, const std::vector<double>& alphas, Jobs n_jobs) {

@@ -15,6 +15,16 @@ struct NumberSpecs {
     for (std::string& name : names) specs.push_back(std::make_shared<const ColumnSpec>(ColumnSpec{std::move(name)}));
   }
 
+  // x0, x1, ...
+  explicit NumberSpecs(std::size_t count) {
+    const auto all = std::make_shared<Schema>(count);
+    specs.reserve(count);
+    for (ColumnSpec& spec : *all) {
+      spec.name = 'x' + std::to_string(specs.size());
+      specs.emplace_back(all, &spec);
+    }
+  }
+
   std::vector<std::shared_ptr<const ColumnSpec>> specs;
 };
 
@@ -92,7 +102,9 @@ void bind_columns(nb::module_& module) {
       .def_prop_ro("levels", [](const Column& column) { return column.spec().levels; })
       .def("__len__", &Column::size)
       .def("values", [](const Column& column) { return to_numpy(values_of(column)); });
-  nb::class_<NumberSpecs>(module, "NumberSpecs").def(nb::init<std::vector<std::string>>(), "names"_a);
+  nb::class_<NumberSpecs>(module, "NumberSpecs")
+      .def(nb::init<std::vector<std::string>>(), "names"_a)
+      .def(nb::init<std::size_t>(), "count"_a);
   nb::class_<Table>(module, "Table")
       .def(nb::init<std::vector<Column>, std::optional<std::size_t>>(), "columns"_a, "rows"_a = nb::none())
       .def_static("view", &table_from_array, "array"_a, "specs"_a)

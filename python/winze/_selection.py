@@ -41,9 +41,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, ReportableEstimator):
         Those steps, or the rounds of boruta; otherwise 1.
     """
 
-    def fit(
-        self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None
-    ) -> "FeatureSelector":
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None, time: Any = None) -> "FeatureSelector":
         """No fold parts the rows of one of the `groups`, or trains on a later `time` than it tests on."""
         data = self._read_dataset(X, y, task=self._task(), sample_weight=sample_weight, groups=groups, time=time)
         options = {name: getattr(self, name) for name in self._get_param_names() if name not in _NOT_SETTINGS}
@@ -105,7 +103,13 @@ class FeatureSelector(SelectorMixin, SelectionParameters, ReportableEstimator):
             return self.task
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must be a scikit-learn estimator; got {self.estimator!r}")
-        return "classification" if is_classifier(self.estimator) else "regression" if is_regressor(self.estimator) else "auto"
+        return (
+            "classification"
+            if is_classifier(self.estimator)
+            else "regression"
+            if is_regressor(self.estimator)
+            else "auto"
+        )
 
 
 def _is_native(estimator: Any) -> bool:

@@ -46,6 +46,8 @@ def read_table(X: Any) -> Table:
     frame = as_frame(X)
     if frame is None:
         array = _as_grid(X)
+        if array.dtype.kind in "fiu":
+            return Table.view(as_floats(array), _core.NumberSpecs(array.shape[1]))
         return KnownColumns(_array_names(array.shape[1]))._read_array(array)
     return KnownColumns([column_name(label) for label in labels_of(frame)])._read_frame(frame)
 

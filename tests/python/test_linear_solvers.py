@@ -83,7 +83,9 @@ def test_linear_models_equal_scikit_learn(columns, classes, options, oracle):
     frame, encoded = with_gaps_and_levels(X)
     ours = (winze.LinearClassifier if classes else winze.LinearRegressor)(tol=1e-8, **options).fit(frame, y)
     method = "predict_proba" if classes else "predict"
-    np.testing.assert_allclose(getattr(ours, method)(frame), getattr(oracle.fit(encoded, y), method)(encoded), atol=1e-4)
+    np.testing.assert_allclose(
+        getattr(ours, method)(frame), getattr(oracle.fit(encoded, y), method)(encoded), atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -92,7 +94,9 @@ def test_the_svm_has_scikit_learns_hyperplanes(classes):
     ours = winze.LinearClassifier(loss="squared_hinge").fit(X, y)
     theirs = LinearSVC(tol=1e-12, intercept_scaling=1e3, max_iter=100_000).fit(stats.zscore(X), y)
     weights = ours.coef_ * X.std(0)
-    np.testing.assert_allclose(weights / np.linalg.norm(weights), theirs.coef_ / np.linalg.norm(theirs.coef_), atol=1e-3)
+    np.testing.assert_allclose(
+        weights / np.linalg.norm(weights), theirs.coef_ / np.linalg.norm(theirs.coef_), atol=1e-3
+    )
     assert abs(ours.predict_proba(X).max(1).mean() - ours.score(X, y)) < 0.08
 
 
@@ -100,7 +104,9 @@ def test_class_weights_are_row_weights():
     X, y = problem(200, 8, 2)
     by_class = winze.LinearClassifier(class_weight={0: 3}).fit(X, y)
     copies = np.where(y == 0, 3, 1)
-    np.testing.assert_allclose(by_class.coef_, winze.LinearClassifier().fit(X.repeat(copies, 0), y.repeat(copies)).coef_)
+    np.testing.assert_allclose(
+        by_class.coef_, winze.LinearClassifier().fit(X.repeat(copies, 0), y.repeat(copies)).coef_
+    )
 
 
 def test_nearest_prototype_uses_the_distance_weights():

@@ -104,7 +104,9 @@ def two_samples(first, second):
 
 
 def test_two_pairs_of_samples_defeat_rosenbaum_and_chi_square_tells_the_first_apart():
-    peaks = two_samples(*(np.repeat(range(10), n) for n in ([9, 5, 2, 1, 1, 1, 2, 4, 8, 5], [1, 1, 2, 5, 7, 10, 8, 2, 2, 1])))
+    peaks = two_samples(
+        *(np.repeat(range(10), n) for n in ([9, 5, 2, 1, 1, 1, 2, 4, 8, 5], [1, 1, 2, 5, 7, 10, 8, 2, 2, 1]))
+    )
     shifted = two_samples(*(np.repeat(range(1, 7), n) for n in ([1, 2, 3, 4, 5, 4], [4, 5, 4, 3, 2, 1])))
     assert winze.score_features(*peaks, "rosenbaum") == winze.score_features(*shifted, "rosenbaum") == 0
     assert winze.rank_features(*peaks, "chi2").p_values[0] < 0.001
@@ -122,7 +124,9 @@ def test_rosenbaum_by_hand_and_by_enumeration():
     close(ranking.p_values[0], 2 * np.mean([q(high) >= 5 for high in combinations(range(10), 4)]))
 
 
-@pytest.mark.parametrize(("method", "model"), [("knn", KNeighborsRegressor(7)), ("stump", DecisionTreeRegressor(max_depth=1))])
+@pytest.mark.parametrize(
+    ("method", "model"), [("knn", KNeighborsRegressor(7)), ("stump", DecisionTreeRegressor(max_depth=1))]
+)
 def test_column_models_equal_scikit_learn_on_folds_in_time(method, model):
     X, y = table(0)
     X = X[:, [0, 3]]

@@ -54,7 +54,10 @@ def noise(kind, rng):
     if kind == "rare":
         X, y = rng.random(X.shape) < 0.02, rng.random(400) < 0.03
     if kind == "categories":
-        X, y = pd.DataFrame(rng.integers([3, 9, 60, 400], size=(400, 4)).astype(str)), rng.integers(30, size=400).astype(str)
+        X, y = (
+            pd.DataFrame(rng.integers([3, 9, 60, 400], size=(400, 4)).astype(str)),
+            rng.integers(30, size=400).astype(str),
+        )
     if kind == "weights":
         fit = {"sample_weight": rng.integers(1, 1000, size=400)}
     if kind in ("copies", "groups"):
@@ -116,7 +119,9 @@ def test_greedy_selection_equals_scikit_learn(direction):
         assert ours.steps_[-1][1] == pytest.approx(np.mean(losses), rel=5e-3)
 
 
-@pytest.mark.parametrize("estimator", [KNeighborsClassifier(25), LinearSVC(), winze.DecisionTreeClassifier(max_depth=3)])
+@pytest.mark.parametrize(
+    "estimator", [KNeighborsClassifier(25), LinearSVC(), winze.DecisionTreeClassifier(max_depth=3)]
+)
 def test_greedy_selection_takes_any_classifier(estimator):
     X, y = linear_table(300, 5)
     labels = pd.Series(np.where(y > 0, "yes", "no")).mask(np.arange(300) % 50 == 0)

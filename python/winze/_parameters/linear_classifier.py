@@ -20,7 +20,7 @@ class LinearClassifierParameters:
         Classification: "balanced", or a weight for each label.
     max_iter : int, default=1000
         Most steps of the solver. Takes an integer of at least 1.
-    tol : float, default=1e-06
+    tol : float, default=1e-05
         The solver stops when no slope of the objective is larger. Takes a number above 0.
     random_state : RandomState, default=0
         Seed of every random choice. Takes an integer of at least 0.
@@ -41,7 +41,7 @@ class LinearClassifierParameters:
         loss: str = "log_loss",
         class_weight: Any = None,
         max_iter: int = 1000,
-        tol: float = 1e-06,
+        tol: float = 1e-05,
         random_state: RandomState = 0,
         features: Any = None,
         discover: Any = False,

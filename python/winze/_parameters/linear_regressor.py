@@ -16,7 +16,7 @@ class LinearRegressorParameters:
         hundredth of the least strength that sets every weight to zero. Takes a number of at least 0.
     max_iter : int, default=1000
         Most steps of the solver. Takes an integer of at least 1.
-    tol : float, default=1e-06
+    tol : float, default=1e-05
         The solver stops when no slope of the objective is larger. Takes a number above 0.
     random_state : RandomState, default=0
         Seed of every random choice. Takes an integer of at least 0.
@@ -35,7 +35,7 @@ class LinearRegressorParameters:
         penalty: str = "l2",
         alpha: float | None = None,
         max_iter: int = 1000,
-        tol: float = 1e-06,
+        tol: float = 1e-05,
         random_state: RandomState = 0,
         features: Any = None,
         discover: Any = False,

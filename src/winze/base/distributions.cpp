@@ -49,7 +49,8 @@ double f_tail(double f, double numerator_freedom, double denominator_freedom) {
   // The smaller argument is the one that keeps its digits.
   return scaled < denominator_freedom
              ? boost::math::ibetac(numerator_freedom / 2, denominator_freedom / 2, scaled / total, Policy{})
-             : boost::math::ibeta(denominator_freedom / 2, numerator_freedom / 2, denominator_freedom / total, Policy{});
+             : boost::math::ibeta(denominator_freedom / 2, numerator_freedom / 2, denominator_freedom / total,
+                                  Policy{});
 }
 
 double chi_square_tail(double statistic, double freedom) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
@@ -71,7 +72,9 @@ Column as_numbers(const Column& target) {
 }
 
 void require_unique_names(const Table& table) {
-  std::unordered_set<std::string_view> seen;
+  // A node for each name would cost more than some scores of a wide table do.
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_set<std::string_view> seen(table.width(), &arena);
   for (const Column& column : table.columns()) {
     require(seen.insert(column.name()).second, "two columns are named \"{}\"", column.name());
   }

@@ -24,9 +24,15 @@ constexpr std::size_t stretch = 8192 / sizeof(T);
 // The sum of the lanes, and of the products from `done` on.
 template <class T>
 HWY_INLINE double finish(const T* lanes, const T* x, const T* y, std::size_t done, std::size_t count) {
-  const auto eight = [](const T* v) { return ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7])); };
-  T total = eight(lanes);
-  if constexpr (sum_lanes<T> == 16) total += eight(lanes + 8);
+  const hn::CappedTag<T, sum_lanes<T> / 4> d;
+  constexpr std::size_t quarter = sum_lanes<T> / 4;
+  T folded[quarter];
+  for (std::size_t i = 0; i < quarter; i += hn::Lanes(d)) {
+    const auto part = [&](std::size_t k) HWY_ATTR { return hn::LoadU(d, lanes + k * quarter + i); };
+    hn::StoreU(hn::Add(hn::Add(part(0), part(2)), hn::Add(part(1), part(3))), d, folded + i);
+  }
+  T total = folded[0] + folded[1];
+  if constexpr (quarter == 4) total += folded[2] + folded[3];
   for (std::size_t i = done; i < count; ++i) total += x[i] * y[i];
   return total;
 }
@@ -71,14 +77,23 @@ template <class T>
 void tile_of(const T* const* left, const T* const* right, std::size_t count, double* out) {
   constexpr std::size_t step = sum_lanes<T>;
   const SumTag<T> d;
-  const std::size_t whole = count - count % step;
+  // A last, partial step starts early, and the values that it shares with the one before are masked.
+  const std::size_t done = count < step ? 0 : count;
   HWY_ALIGN T lanes[16][step];
   for (std::size_t lane = 0; lane < step; lane += hn::Lanes(d)) {
     auto a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0;
     auto c0 = a0, c1 = a0, c2 = a0, c3 = a0, d0 = a0, d1 = a0, d2 = a0, d3 = a0;
-    for (std::size_t i = lane; i < whole; i += step) {
-      const auto r0 = hn::LoadU(d, right[0] + i), r1 = hn::LoadU(d, right[1] + i);
-      const auto r2 = hn::LoadU(d, right[2] + i), r3 = hn::LoadU(d, right[3] + i);
+    for (std::size_t start = 0; start < done; start += step) {
+      const std::size_t i = std::min(start, count - step) + lane;
+      auto r0 = hn::LoadU(d, right[0] + i), r1 = hn::LoadU(d, right[1] + i);
+      auto r2 = hn::LoadU(d, right[2] + i), r3 = hn::LoadU(d, right[3] + i);
+      if (HWY_UNLIKELY(i < start)) {
+        const auto seen = hn::FirstN(d, std::min(start - i, hn::Lanes(d)));
+        r0 = hn::IfThenZeroElse(seen, r0);
+        r1 = hn::IfThenZeroElse(seen, r1);
+        r2 = hn::IfThenZeroElse(seen, r2);
+        r3 = hn::IfThenZeroElse(seen, r3);
+      }
       const auto add_row = [&](const T* x, auto& s0, auto& s1, auto& s2, auto& s3) HWY_ATTR {
         s0 = add_product(d, s0, r0, x);
         s1 = add_product(d, s1, r1, x);
@@ -101,7 +116,7 @@ void tile_of(const T* const* left, const T* const* right, std::size_t count, dou
     store_row(8, c0, c1, c2, c3);
     store_row(12, d0, d1, d2, d3);
   }
-  for (std::size_t k = 0; k < 16; ++k) out[k] += finish(lanes[k], left[k / 4], right[k % 4], whole, count);
+  for (std::size_t k = 0; k < 16; ++k) out[k] += finish(lanes[k], left[k / 4], right[k % 4], done, count);
 }
 
 // Calls body(tag, i) so as to cover 0 to count - 1: whole vectors, then single values.
@@ -122,9 +137,8 @@ void axpy_of(T a, const T* x, T* y, std::size_t count) {
 
 template <class T>
 void multiply_of(const T* x, const T* y, T* out, std::size_t count) {
-  each_vector<T>(count, [=](auto d, std::size_t i) HWY_ATTR {
-    hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i);
-  });
+  each_vector<T>(count, [=](auto d, std::size_t i)
+                            HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i); });
 }
 
 // Adds the products over rows `begin` to `end` into out(i, j), a 4 x 4 tile at a time. With `lower`, the two sides
@@ -189,6 +203,30 @@ std::int64_t dot_integers(const std::int8_t* x, const std::int16_t* y, std::size
   return total;
 }
 
+void combine_doubles(std::span<const double* const> columns, const double* factors, std::size_t begin, std::size_t end,
+                     double* out) {
+  const hn::ScalableTag<double> d;
+  const std::size_t n = hn::Lanes(d);
+  std::size_t i = begin;
+  for (; i + 4 * n <= end; i += 4 * n) {
+    auto s0 = hn::LoadU(d, out + i), s1 = hn::LoadU(d, out + i + n);
+    auto s2 = hn::LoadU(d, out + i + 2 * n), s3 = hn::LoadU(d, out + i + 3 * n);
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      const auto factor = hn::Set(d, factors[j]);
+      const double* x = columns[j] + i;
+      s0 = add_product(d, s0, factor, x);
+      s1 = add_product(d, s1, factor, x + n);
+      s2 = add_product(d, s2, factor, x + 2 * n);
+      s3 = add_product(d, s3, factor, x + 3 * n);
+    }
+    hn::StoreU(s0, d, out + i);
+    hn::StoreU(s1, d, out + i + n);
+    hn::StoreU(s2, d, out + i + 2 * n);
+    hn::StoreU(s3, d, out + i + 3 * n);
+  }
+  for (std::size_t j = 0; j < columns.size(); ++j) axpy_of(factors[j], columns[j] + i, out + i, end - i);
+}
+
 void rescale_doubles(double shift, double factor, double* x, std::size_t count) {
   each_vector<double>(count, [=](auto d, std::size_t i) HWY_ATTR {
     hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(d, x + i), hn::Set(d, shift)), hn::Set(d, factor)), d, x + i);
@@ -224,6 +262,7 @@ HWY_EXPORT(axpy_doubles);
 HWY_EXPORT(axpy_floats);
 HWY_EXPORT(multiply_doubles);
 HWY_EXPORT(dot_integers);
+HWY_EXPORT(combine_doubles);
 HWY_EXPORT(rescale_doubles);
 HWY_EXPORT(rotate_doubles);
 HWY_EXPORT(panel_doubles);
@@ -288,6 +327,11 @@ void multiply(std::span<const double> x, std::span<const double> y, std::span<do
 
 std::int64_t dot(std::span<const std::int8_t> x, std::span<const std::int16_t> y) {
   return HWY_DYNAMIC_DISPATCH(dot_integers)(x.data(), y.data(), x.size());
+}
+
+void add_combination(std::span<const double* const> columns, const double* factors, std::size_t begin, std::size_t end,
+                     double* out) {
+  HWY_DYNAMIC_DISPATCH(combine_doubles)(columns, factors, begin, end, out);
 }
 
 void rescale(double shift, double factor, std::span<double> x) {

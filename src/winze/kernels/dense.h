@@ -21,6 +21,10 @@ std::int64_t dot(std::span<const std::int8_t> x, std::span<const std::int16_t> y
 void axpy(double a, std::span<const double> x, std::span<double> y);
 void axpy(float a, std::span<const float> x, std::span<float> y);
 
+// out[i] += factors[j] * columns[j][i] for each j in turn, and i from `begin` to `end`. Best with about eight columns.
+void add_combination(std::span<const double* const> columns, const double* factors, std::size_t begin, std::size_t end,
+                     double* out);
+
 // out = x * y, value by value.
 void multiply(std::span<const double> x, std::span<const double> y, std::span<double> out);
 

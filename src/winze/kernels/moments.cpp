@@ -4,6 +4,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "winze/kernels/moments.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -20,6 +21,7 @@ HWY_INLINE void add_strip(D d, std::span<const MomentRow> rows, std::size_t colu
   const auto origin = hn::LoadU(d, origins + column);
   auto s1 = hn::Zero(d), sx = s1, sxx = s1, sy = s1, syy = s1, sxy = s1;
   for (const MomentRow& row : rows) {
+    hwy::Prefetch(row.later + column);
     const auto shifted = hn::Sub(hn::LoadU(d, row.values + column), origin);
     const auto present = hn::Eq(hn::Sub(shifted, shifted), hn::Zero(d));
     const auto x = hn::IfThenElseZero(present, shifted);

@@ -9,6 +9,7 @@ struct MomentRow {
   const double* values = nullptr;
   double weight = 1;
   double y = 0;
+  const double* later = values;  // a row that a later call will read, to fetch meanwhile
 };
 
 // For each column, with x its value less its origin, the weighted sums of these over the rows where x is finite.

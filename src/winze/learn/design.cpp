@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "winze/data/read_columns.h"
 #include "winze/kernels/dense.h"
 
 namespace winze {
@@ -38,26 +39,25 @@ Design::Design(const Table& table, std::span<const double> weights, bool standar
   require(total_weight_ > 0, "all weights are zero");
   rescale(0, 1 / total_weight_, shares_);
 
+  std::vector<Column> numbers;
   for (std::size_t column = 0; column < table.width(); ++column) {
-    if (!table[column].is_category()) predictors_.push_back({column});
+    if (table[column].is_category()) continue;
+    predictors_.push_back({column});
+    numbers.push_back(table[column]);
   }
   dense_size_ = predictors_.size();
   if (stride_ % 512 == 0) stride_ += 8;  // else every column falls on the same cache sets
   memory_.reset(allocate(stride_ * dense_size_));
   std::fill_n(memory_.get(), rows(), 1.0);
 
-  constexpr std::size_t tile_rows = 128;
-  constexpr std::size_t item_rows = 32 * tile_rows;
+  constexpr std::size_t item_rows = 4096;
   constexpr std::size_t item_columns = 128;
-  const std::size_t across = (dense_size_ + item_columns - 1) / item_columns;
+  const std::size_t across = (numbers.size() + item_columns - 1) / item_columns;
   context.for_each(across * ((rows() + item_rows - 1) / item_rows), [&](std::size_t item) {
     const std::size_t first = item % across * item_columns;
-    const std::size_t end = std::min(rows(), (item / across + 1) * item_rows);
-    for (std::size_t row = item / across * item_rows; row < end; row += tile_rows) {
-      for (std::size_t id = std::max<std::size_t>(first, 1); id < std::min(dense_size_, first + item_columns); ++id) {
-        table[predictors_[id].column].read(row, {memory_.get() + id * stride_ + row, std::min(tile_rows, end - row)});
-      }
-    }
+    const std::size_t row = item / across * item_rows;
+    read_columns(std::span(numbers).subspan(first, std::min(item_columns, numbers.size() - first)), row,
+                 std::min(rows(), row + item_rows), memory_.get() + (first + 1) * stride_ + row, stride_);
   });
   context.for_blocks(dense_size_ - 1, worthwhile_block(rows()), [&](std::size_t begin, std::size_t end) {
     for (std::size_t id = begin + 1; id <= end; ++id) centre(id, standardize);
@@ -126,29 +126,38 @@ double Design::mean_square(std::size_t id) const {
 }
 
 void Design::multiply(std::span<const double> coefficients, Matrix& scores, Context& context) const {
-  const auto used = static_cast<std::size_t>(
-      std::count_if(coefficients.begin(), coefficients.end(), [](double value) { return value != 0; }));
-  constexpr std::size_t tile = 2048;
-  context.for_blocks(rows(), tile * worthwhile_block(tile * used), [&](std::size_t first, std::size_t end) {
-    for (std::size_t begin = first; begin < end; begin += tile) {
-      const std::size_t count = std::min(tile, end - begin);
-      for (std::size_t k = 0; k < scores.rows; ++k) std::fill_n(&scores(k, begin), count, coefficients[k * size()]);
-      for (std::size_t id = 1; id < dense_size_; ++id) {
-        for (std::size_t k = 0; k < scores.rows; ++k) {
-          const double coefficient = coefficients[k * size() + id];
-          if (coefficient != 0) axpy(coefficient, dense(id).subspan(begin, count), scores.row(k).subspan(begin));
-        }
-      }
-      for (const Category& category : categories_) {
-        for (std::size_t k = 0; k < scores.rows; ++k) {
-          const double* of_level = coefficients.data() + k * size() + category.first_id;
-          for (std::size_t row = begin; row < begin + count; ++row) {
-            if (category.codes[row] < category.levels) scores(k, row) += of_level[category.codes[row]];
-          }
-        }
-      }
-    }
-  });
+  std::vector<const double*> used;
+  std::vector<std::vector<double>> factors(scores.rows);
+  for (std::size_t id = 1; id < dense_size_; ++id) {
+    bool matters = false;
+    for (std::size_t k = 0; k < scores.rows; ++k) matters |= coefficients[k * size() + id] != 0;
+    for (std::size_t k = 0; k < scores.rows && matters; ++k) factors[k].push_back(coefficients[k * size() + id]);
+    if (matters) used.push_back(dense(id).data());
+  }
+  // With many scores, a few columns of a tile stay in the nearest cache while each score takes its share of them.
+  const std::size_t tile = scores.rows > 1 ? 512 : 4096;
+  context.for_blocks(rows(), tile * worthwhile_block(tile * used.size() * scores.rows),
+                     [&](std::size_t first, std::size_t end) {
+                       for (std::size_t begin = first; begin < end; begin += tile) {
+                         const std::size_t count = std::min(tile, end - begin);
+                         for (std::size_t k = 0; k < scores.rows; ++k)
+                           std::fill_n(&scores(k, begin), count, coefficients[k * size()]);
+                         for (std::size_t i = 0; i < used.size(); i += 8) {
+                           const auto some = std::span(used).subspan(i, std::min<std::size_t>(8, used.size() - i));
+                           for (std::size_t k = 0; k < scores.rows; ++k)
+                             add_combination(some, &factors[k][i], begin, begin + count, &scores(k, 0));
+                         }
+                         for (const Category& category : categories_) {
+                           for (std::size_t k = 0; k < scores.rows; ++k) {
+                             const double* of_level = coefficients.data() + k * size() + category.first_id;
+                             for (std::size_t row = begin; row < begin + count; ++row) {
+                               if (category.codes[row] < category.levels)
+                                 scores(k, row) += of_level[category.codes[row]];
+                             }
+                           }
+                         }
+                       }
+                     });
 }
 
 std::vector<double> Design::cross_levels(std::size_t id, std::span<const double> weights) const {

@@ -16,11 +16,13 @@ namespace {
 // Past this many coefficients, forming the curvature costs more than the steps it saves.
 constexpr std::size_t newton_size = 256;
 
-std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, const LinearOptions& options, Context& context, Effort& effort) {
+std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, const LinearOptions& options,
+                             Context& context, Effort& effort) {
   const Design& design = problem.design;
   const bool regression = problem.row_loss == RowLoss::squared;
   ActiveSetSolver::Limits limits{0, options.tol, options.max_iter};
-  const double per_row = (regression ? options.alpha.value_or(1) : 1 / options.inverse_strength) / design.total_weight();
+  const double per_row =
+      (regression ? options.alpha.value_or(1) : 1 / options.inverse_strength) / design.total_weight();
   const bool sparse = options.penalty == Penalty::l1 && per_row > 0;
   if (!sparse) limits.l2 = per_row;
   if (sparse || loss.size() <= std::max(newton_size, regression ? std::min<std::size_t>(design.rows(), 2000) : 0)) {
@@ -39,7 +41,8 @@ std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, con
 }
 
 // With three classes or more, each is set against the rest.
-std::vector<double> fit_svm(const LinearProblem& problem, const LinearOptions& options, Context& context, Effort& effort) {
+std::vector<double> fit_svm(const LinearProblem& problem, const LinearOptions& options, Context& context,
+                            Effort& effort) {
   std::vector<Effort> efforts(problem.scores);
   std::vector<double> coefficients(problem.scores * problem.design.size());
   context.for_each(problem.scores, [&](std::size_t k) {
@@ -64,7 +67,8 @@ LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& optio
   const bool svm = data.target.is_classification() && options.loss == ClassLoss::squared_hinge;
   const std::size_t gram_width = options.penalty == Penalty::l1 ? 200 : 2000;
   Effort effort;
-  std::vector<double> coefficients = svm ? fit_svm(problem, options, context, effort)
+  std::vector<double> coefficients =
+      svm ? fit_svm(problem, options, context, effort)
           : minimize(*problem.loss(std::min(gram_width, design.rows()), context), problem, options, context, effort);
   problem.to_raw_units(coefficients);
 
@@ -88,7 +92,8 @@ std::shared_ptr<const LinearModel> fit_linear(const Dataset& data, const LinearO
   return linear_model(fit_linear_weights(data, options, context), data, options, context);
 }
 
-std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data, const LinearOptions& options, Context& context) {
+std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data,
+                                                const LinearOptions& options, Context& context) {
   const Link link = link_for(data.target);
   if (link == Link::softmax && options.loss == ClassLoss::log_loss) {
     // A shift common to all classes changes no probability, so the solver leaves it to chance.

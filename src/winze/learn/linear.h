@@ -16,7 +16,7 @@ struct LinearOptions : Seeded {
   ClassLoss loss = ClassLoss::log_loss;
   OptionValue class_weight = {};
   int max_iter = 1000;
-  double tol = 1e-6;
+  double tol = 1e-5;
 
   static void describe(auto& option) {
     option("penalty", &LinearOptions::penalty, one_of({"l2", "l1"}),
@@ -47,6 +47,7 @@ struct LinearWeights {
   bool converged = true;  // else `max_iter` stopped the solver
 };
 LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& options, Context& context);
-std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data, const LinearOptions& options, Context& context);
+std::shared_ptr<const LinearModel> linear_model(LinearWeights weights, const Dataset& data,
+                                                const LinearOptions& options, Context& context);
 
 }  // namespace winze

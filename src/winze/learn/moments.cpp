@@ -7,6 +7,8 @@
 namespace winze {
 namespace {
 
+constexpr std::size_t tile = 64;  // rows
+
 bool lies_in_rows(std::span<const Column> columns) {
   const ColumnView& first = columns[0].view();
   for (std::size_t j = 0; j < columns.size(); ++j) {
@@ -43,7 +45,9 @@ class Tally {
       if (!without_origin_[k].empty()) {
         std::erase_if(without_origin_[k], [&](Row j) { return !std::isnan(origins_[k][j] = defined(values[j])); });
       }
-      rows_[k].push_back({values, weights.empty() ? 1 : weights[row], y[row] - y_origin_});
+      rows_[k].push_back(
+          {values, weights.empty() ? 1 : weights[row], y[row] - y_origin_,
+           in_place_ && row + tile < view.size ? values + static_cast<std::ptrdiff_t>(tile) * view.stride : values});
     }
     for (std::size_t k = 0; k < rows_.size(); ++k) {
       if (!rows_[k].empty()) add_moments(rows_[k], origins_[k], with_y_, sums_[k].data());
@@ -99,7 +103,6 @@ class Tally {
 std::vector<Moments> moments_of(const Table& table, std::span<const double> y, std::size_t classes,
                                 std::span<const double> weights, Context& context) {
   constexpr std::size_t group = 504;  // not a power of two, at which a tile's rows would share cache sets
-  constexpr std::size_t tile = 64;
   const std::size_t per_column = std::max<std::size_t>(classes, 1);
   const std::size_t groups = (table.width() + group - 1) / group;
   const std::size_t runs = std::clamp<std::size_t>(table.rows() / (4096 + 64 * classes), 1, 16);

@@ -26,7 +26,8 @@ RoughDesign::RoughDesign(const Design& design, Context& context)
       bytes_(stride_ * design.dense_size()),
       roundings_(design.dense_size()) {
   context.for_blocks(design.dense_size(), 64, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t id = begin; id < end; ++id) roundings_[id] = round_to(design.dense(id), 127, &bytes_[id * stride_]);
+    for (std::size_t id = begin; id < end; ++id)
+      roundings_[id] = round_to(design.dense(id), 127, &bytes_[id * stride_]);
   });
 }
 

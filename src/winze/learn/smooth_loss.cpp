@@ -70,8 +70,9 @@ class DesignLoss final : public SmoothLoss {
     constexpr std::size_t block = 4096;
     design_.multiply(coefficients, fitted_, context_);
     std::vector<double> losses(design_.rows() / block + 1);
-    context_.for_blocks(design_.rows(), block,
-                        [&](std::size_t begin, std::size_t end) { losses[begin / block] = settle(begin, end - begin); });
+    context_.for_blocks(design_.rows(), block, [&](std::size_t begin, std::size_t end) {
+      losses[begin / block] = settle(begin, end - begin);
+    });
     return std::accumulate(losses.begin(), losses.end(), 0.0);
   }
 

@@ -22,9 +22,8 @@ std::string columns_text(const Ranking& ranking, std::span<const std::size_t> co
   for (const Figures& figures : ranking.details) rows[0].push_back(printable(figures.name));
   if (!ranking.p_values.empty()) rows[0].insert(rows[0].end(), {"p", "adjusted"});
   std::string alignment = "><" + std::string(rows[0].size() - 2, '>');
-  const bool paired = std::any_of(columns.begin(), columns.end(), [&](std::size_t j) {
-    return !ranking.partners.empty() && ranking.partners[j] >= 0;
-  });
+  const bool paired = std::any_of(columns.begin(), columns.end(),
+                                  [&](std::size_t j) { return !ranking.partners.empty() && ranking.partners[j] >= 0; });
   if (paired) {
     rows[0].emplace_back("partner");
     alignment += '<';
@@ -46,7 +45,8 @@ std::string combinations_text(const Ranking& ranking) {
     if (parts.size() == most) break;
     parts.push_back(printable(fmt::format("{} (with {})", ranking.names[j], partner_of(ranking, j))));
   }
-  if (ranking.only_in_combination.size() > most) parts.push_back(with_commas(ranking.only_in_combination.size() - most) + " more");
+  if (ranking.only_in_combination.size() > most)
+    parts.push_back(with_commas(ranking.only_in_combination.size() - most) + " more");
   return parts.empty() ? "" : fmt::format("These matter only in combination: {}.\n", join(parts, ", "));
 }
 
@@ -92,15 +92,18 @@ void write_ranking(JsonWriter& out, const Ranking& ranking) {
 std::string ranking_text(const Ranking& ranking, std::size_t most) {
   const std::size_t shown = std::min(most, ranking.order.size());
   std::string text = columns_text(ranking, std::span(ranking.order).first(shown));
-  if (shown < ranking.order.size()) text += fmt::format("... and {}.\n", counted(ranking.order.size() - shown, "more column"));
-  if (ranking.joint_divergence) text += fmt::format("All the columns together: {}.\n", figure_text(*ranking.joint_divergence));
+  if (shown < ranking.order.size())
+    text += fmt::format("... and {}.\n", counted(ranking.order.size() - shown, "more column"));
+  if (ranking.joint_divergence)
+    text += fmt::format("All the columns together: {}.\n", figure_text(*ranking.joint_divergence));
   return text + combinations_text(ranking);
 }
 
 std::string selection_text(const Selection& selection) {
   const Ranking& ranking = selection.ranking;
-  std::string text = fmt::format("Kept {} of {}: {}.\n", selection.kept.empty() ? "none" : with_commas(selection.kept.size()),
-                                 counted(ranking.names.size(), "column"), selection.rule);
+  std::string text =
+      fmt::format("Kept {} of {}: {}.\n", selection.kept.empty() ? "none" : with_commas(selection.kept.size()),
+                  counted(ranking.names.size(), "column"), selection.rule);
   if (!selection.kept.empty()) text += columns_text(ranking, selection.kept) + combinations_text(ranking);
   if (selection.metric.empty()) return text;
   const double last = selection.steps.empty() ? selection.first_value : selection.steps.back().value;

@@ -59,7 +59,8 @@ Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Co
   std::vector<std::size_t> in_play(width);
   std::iota(in_play.begin(), in_play.end(), 0);
   Random random{options.seed, "boruta"};
-  for (int round = 1; round <= options.max_iter && std::count(verdicts.begin(), verdicts.end(), Verdict::undecided) > 0; ++round) {
+  for (int round = 1; round <= options.max_iter && std::count(verdicts.begin(), verdicts.end(), Verdict::undecided) > 0;
+       ++round) {
     context.progress("Boruta", static_cast<double>(round) / options.max_iter);
     const std::vector<double> values = importance_over_shadows(in_columns, in_play, random, context);
     std::vector<double> p_above;
@@ -87,7 +88,8 @@ Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Co
   const auto is_kept = [&](std::size_t j) {
     return verdicts[j] == Verdict::confirmed || (verdicts[j] == Verdict::undecided && hits[j] > 0.5);
   };
-  Selection selection{{"boruta", "importance over that of the best shuffled copy", {}, importance, highest_first(importance)}};
+  Selection selection{
+      {"boruta", "importance over that of the best shuffled copy", {}, importance, highest_first(importance)}};
   std::vector<std::size_t>& order = selection.ranking.order;
   selection.kept = std::vector(order.begin(), std::stable_partition(order.begin(), order.end(), is_kept));
   if (options.k) selection.kept.resize(std::min<std::size_t>(selection.kept.size(), *options.k));

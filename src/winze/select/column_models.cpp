@@ -66,7 +66,9 @@ void predict_by_neighbours(SortedFold& fold, const Dataset& data, double k) {
   }
   const std::size_t count = runs.size();
   runs.push_back({0, fold.train.size(), total});
-  const auto weight = [&](std::size_t from, std::size_t to) { return runs[to].weight_before - runs[from].weight_before; };
+  const auto weight = [&](std::size_t from, std::size_t to) {
+    return runs[to].weight_before - runs[from].weight_before;
+  };
 
   Vote vote(data);
   std::size_t low = 0;
@@ -141,7 +143,8 @@ double cross_validate(std::span<const double> values, const Dataset& data, const
   double sum = 0;
   double scored = 0;
   for (const Fold& rows_of : validation.folds) {
-    SortedFold fold{values, {}, {}, Vote(data), Rows(values.size(), unused), {rows_of.test.size(), data.target.outputs()}};
+    SortedFold fold{
+        values, {}, {}, Vote(data), Rows(values.size(), unused), {rows_of.test.size(), data.target.outputs()}};
     Vote unknown(data);
     for (const Row row : rows_of.train) {
       fold.place[row] = trains;
@@ -172,7 +175,8 @@ double cross_validate(std::span<const double> values, const Dataset& data, const
 
 // One row, in the units of the weights: whole weights are copies, and others have no scale.
 double row_weight(const Dataset& data) {
-  return data.weights.empty() || counts_copies(data.weights) ? 1 : data.total_weight() / static_cast<double>(data.rows());
+  return data.weights.empty() || counts_copies(data.weights) ? 1
+                                                             : data.total_weight() / static_cast<double>(data.rows());
 }
 
 }  // namespace

@@ -32,8 +32,11 @@ double rosenbaum_tail(double q, double upper, double lower) {
 // Calls visit(begin, end) for each run of equal values in `order`.
 template <class Visit>
 void each_tie(std::span<const double> values, const Rows& order, const Visit& visit) {
+  std::vector<char> repeats(order.size() + 1);  // in a loop of its own, the scattered reads overlap
+  for (std::size_t i = 1; i < order.size(); ++i)
+    repeats[i] = static_cast<char>(values[order[i]] == values[order[i - 1]]);
   for (std::size_t begin = 0, end = 1; begin < order.size(); begin = end++) {
-    while (end < order.size() && values[order[end]] == values[order[begin]]) ++end;
+    while (repeats[end] != 0) ++end;
     visit(begin, end);
   }
 }
@@ -54,7 +57,8 @@ std::vector<double> average_precisions(std::span<const double> values, const Row
       sums[k] += outcome.count(order[i]) * found[k] / taken;
     }
   });
-  for (std::size_t k = 0; k < sums.size(); ++k) sums[k] = found[k] > 0 && found[k] < taken ? sums[k] / found[k] : missing;
+  for (std::size_t k = 0; k < sums.size(); ++k)
+    sums[k] = found[k] > 0 && found[k] < taken ? sums[k] / found[k] : missing;
   return sums;
 }
 
@@ -132,6 +136,8 @@ TestResult mutual_information(std::span<const double> values, const Outcome& out
 TestResult roc_auc(std::span<const double> values, const Outcome& outcome) {
   const Cells& labels = outcome.labels();
   const Rows order = sort_order(values);
+  std::vector<std::uint16_t> classes(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) classes[i] = labels.codes[order[i]];
   std::vector<double> weight(labels.count);
   std::vector<double> below(weight.size());  // summed over a class's rows: the weight below each, and half of its ties
   double total = 0;
@@ -140,7 +146,7 @@ TestResult roc_auc(std::span<const double> values, const Outcome& outcome) {
     double tied = 0;
     for (std::size_t i = begin; i < end; ++i) tied += outcome.count(order[i]);
     for (std::size_t i = begin; i < end; ++i) {
-      const std::size_t k = labels.codes[order[i]];
+      const std::size_t k = classes[i];
       weight[k] += outcome.count(order[i]);
       below[k] += outcome.count(order[i]) * (total + tied / 2);
     }

@@ -89,7 +89,8 @@ Cells make_cells(std::span<const double> values, bool is_category, std::span<con
     cells.discrete = options.discrete.value_or(true);
     return cells;
   }
-  const int bins = options.bins.value_or(static_cast<int>(std::clamp(std::min(2 * std::cbrt(total), total / 10), 2.0, 64.0)));
+  const int bins =
+      options.bins.value_or(static_cast<int>(std::clamp(std::min(2 * std::cbrt(total), total / 10), 2.0, 64.0)));
   const BinnedColumn binned = bin_column(Column(ColumnSpec{}, {values.begin(), values.end()}), counts, bins);
   std::copy_n(binned.narrow(), values.size(), cells.codes.begin());
   cells.count = binned.bins();

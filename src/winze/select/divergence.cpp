@@ -84,8 +84,10 @@ Gaussian gaussian_of(const Dataset& rows, const std::string& label, Context& con
     regular = regular && (*precision)(j, j) * result.covariance(j, j) < 1 / least_variance;
   }
   if (!precision || !regular) {
-    fail("in class \"{}\" some column is constant or follows from the others, so the set has no Gaussian density; "
-         "use fewer columns", label);
+    fail(
+        "in class \"{}\" some column is constant or follows from the others, so the set has no Gaussian density; "
+        "use fewer columns",
+        label);
   }
   result.precision = *precision;
   result.log_determinant = log_determinant(result.covariance).value_or(missing);

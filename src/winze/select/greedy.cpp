@@ -51,7 +51,8 @@ Columns toggled(Columns columns, std::size_t column) {
   return columns;
 }
 
-GreedyModel native_model(const Dataset& data, const SelectOptions& options, std::span<const Fold> folds, Context& context) {
+GreedyModel native_model(const Dataset& data, const SelectOptions& options, std::span<const Fold> folds,
+                         Context& context) {
   const bool linear = options.learner == "linear";
   GreedyModel model = linear                          ? greedy_linear(data, folds, context)
                       : options.learner == "boosting" ? greedy_boosting(data, folds, options.seed, context)
@@ -60,7 +61,8 @@ GreedyModel native_model(const Dataset& data, const SelectOptions& options, std:
   if (linear) {
     settings.erase("random_state");
     for (const OptionInfo& option : learner_options("linear")) {
-      std::erase_if(settings, [&](const auto& given) { return given.first == option.name && given.second == option.value; });
+      std::erase_if(settings,
+                    [&](const auto& given) { return given.first == option.name && given.second == option.value; });
     }
   }
   if (model.predict && settings.empty()) return model;
@@ -89,7 +91,8 @@ class Search {
     std::iota(candidates.begin(), candidates.end(), 0);
     Columns current = forward ? Columns{} : candidates;
     std::vector<double> losses = losses_of({Columns{}}).values;
-    require(!std::isnan(mean_of(losses)), "{} is undefined on every fold of these few rows; use fewer folds or another metric",
+    require(!std::isnan(mean_of(losses)),
+            "{} is undefined on every fold of these few rows; use fewer folds or another metric",
             metric_info(metric_).name);
     // A score such as R^2 is measured from perfection, which is 1.
     const double least_worth = options_.tol * (mean_of(losses) + (sign_ < 0 ? 1 : 0));
@@ -100,7 +103,8 @@ class Search {
     std::vector<double> least_losses = losses;
     const std::size_t wanted = options_.k ? std::min<std::size_t>(*options_.k, width) : forward ? width : 0;
     while (current.size() != wanted) {
-      context_.progress(options_.method, static_cast<double>(selection.steps.size()) / static_cast<double>(forward ? wanted : width - wanted));
+      context_.progress(options_.method, static_cast<double>(selection.steps.size()) /
+                                             static_cast<double>(forward ? wanted : width - wanted));
       const auto [tried, tried_losses] = try_each(current, candidates, losses, forward);
       std::vector<double> means(tried.size());
       for (std::size_t i = 0; i < tried.size(); ++i) {
@@ -125,9 +129,14 @@ class Search {
       const Matrix without = changed_losses(current, current, losses);
       for (std::size_t i = 0; i < current.size(); ++i) worth[current[i]] = mean_of(without.row(i)) - mean_of(losses);
     }
-    std::stable_sort(candidates.begin(), candidates.end(), [&](std::size_t a, std::size_t b) { return worth[a] > worth[b]; });
+    std::stable_sort(candidates.begin(), candidates.end(),
+                     [&](std::size_t a, std::size_t b) { return worth[a] > worth[b]; });
     selection.kept = forward ? current : candidates;
-    selection.ranking = {options_.method, "worth in cross-validated " + selection.metric + " when last tried", {}, worth, selection.kept};
+    selection.ranking = {options_.method,
+                         "worth in cross-validated " + selection.metric + " when last tried",
+                         {},
+                         worth,
+                         selection.kept};
     Columns& order = selection.ranking.order;
     if (forward) order.insert(order.end(), candidates.begin(), candidates.end());
     for (std::size_t i = selection.steps.size(); !forward && i-- > 0;) order.push_back(selection.steps[i].column);
@@ -142,8 +151,10 @@ class Search {
     context_.for_each(losses.values.size(), [&](std::size_t item) {
       const Columns& columns = subsets[item / folds_.size()];
       const Fold& fold = folds_[item % folds_.size()];
-      const bool varied = std::any_of(fold.train.begin(), fold.train.end(), [&](Row row) { return data_.y[row] != data_.y[fold.train[0]]; });
-      const Matrix predictions = columns.empty() || !varied ? constant_predictions(data_, fold) : model_.predict(columns, fold, context_);
+      const bool varied = std::any_of(fold.train.begin(), fold.train.end(),
+                                      [&](Row row) { return data_.y[row] != data_.y[fold.train[0]]; });
+      const Matrix predictions =
+          columns.empty() || !varied ? constant_predictions(data_, fold) : model_.predict(columns, fold, context_);
       losses.values[item] = sign_ * score(metric_, predictions, tests_[item % folds_.size()], positive_);
     });
     return losses;
@@ -162,7 +173,8 @@ class Search {
     return losses_of(subsets);
   }
 
-  std::pair<Columns, Matrix> try_each(const Columns& current, Columns candidates, const std::vector<double>& losses, bool forward) {
+  std::pair<Columns, Matrix> try_each(const Columns& current, Columns candidates, const std::vector<double>& losses,
+                                      bool forward) {
     if (model_.quick && !quick_is_exact() && options_.shortlist && candidates.size() > 1) {
       const Matrix changes = model_.quick(current, candidates, context_);
       std::vector<double> gains(changes.rows);
@@ -192,16 +204,19 @@ class Search {
 }  // namespace
 
 FoldPredictor fold_predictor(const Dataset& data, Learner learner, std::uint64_t seed) {
-  return [&data, learner = std::move(learner), seed](std::span<const std::size_t> columns, const Fold& fold, Context& context) {
+  return [&data, learner = std::move(learner), seed](std::span<const std::size_t> columns, const Fold& fold,
+                                                     Context& context) {
     const Dataset narrow = data.with_table(data.table.select(columns));
     return learner(narrow.take(fold.train), seed, context)->predict(narrow.table.take(fold.test), context);
   };
 }
 
-Selection select_greedily(const Dataset& data, const SelectOptions& options, const FoldPredictor& predictor, Context& context) {
+Selection select_greedily(const Dataset& data, const SelectOptions& options, const FoldPredictor& predictor,
+                          Context& context) {
   constexpr std::size_t widest_backward = 2000;
   require(options.method == "forward" || data.table.width() <= widest_backward,
-          "backward takes at most {} columns, and there are {}; use forward or lasso", widest_backward, data.table.width());
+          "backward takes at most {} columns, and there are {}; use forward or lasso", widest_backward,
+          data.table.width());
   const Dataset in_columns = predictor ? data : data.with_table(dense(data.table, context));
   return Search(in_columns, options, predictor, context).run();
 }

@@ -6,7 +6,8 @@ namespace winze {
 
 // A quick estimate of how the loss would change, for each candidate (row) and each of some folds (column), if the
 // candidate were added to the `current` columns, or removed if it is one of them.
-using QuickChanges = std::function<Matrix(std::span<const std::size_t> current, std::span<const std::size_t> candidates, Context&)>;
+using QuickChanges =
+    std::function<Matrix(std::span<const std::size_t> current, std::span<const std::size_t> candidates, Context&)>;
 
 struct GreedyModel {
   FoldPredictor predict;
@@ -20,6 +21,7 @@ GreedyModel greedy_linear(const Dataset& data, std::span<const Fold> folds, Cont
 GreedyModel greedy_boosting(const Dataset& data, std::span<const Fold> folds, std::uint64_t seed, Context& context);
 
 // Forward selection or backward elimination, as the options' method says.
-Selection select_greedily(const Dataset& data, const SelectOptions& options, const FoldPredictor& predictor, Context& context);
+Selection select_greedily(const Dataset& data, const SelectOptions& options, const FoldPredictor& predictor,
+                          Context& context);
 
 }  // namespace winze

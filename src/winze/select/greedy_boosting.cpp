@@ -29,7 +29,8 @@ struct BinnedFolds {
 
   // A column that might leave is judged by the gain of its splits. One that might enter is judged by a few more rounds
   // with it, against as many without.
-  Matrix changes(std::span<const std::size_t> current, std::span<const std::size_t> candidates, Context& context) const {
+  Matrix changes(std::span<const std::size_t> current, std::span<const std::size_t> candidates,
+                 Context& context) const {
     const bool leaving = std::find(current.begin(), current.end(), candidates[0]) != current.end();
     BoostingOptions brief = options;
     brief.n_estimators = 4;
@@ -40,7 +41,8 @@ struct BinnedFolds {
       const Fold& fold = folds[folds.size() - 1 - f];
       const BoostedFit fit = current.empty() ? BoostedFit{} : boost(bins_of(current), data, fold, options, context);
       const Matrix* start = current.empty() ? nullptr : &fit.scores;
-      const double without = leaving || current.empty() ? 0 : boost(bins_of(current), data, fold, brief, context, start).test_loss;
+      const double without =
+          leaving || current.empty() ? 0 : boost(bins_of(current), data, fold, brief, context, start).test_loss;
       context.for_each(candidates.size(), [&](std::size_t i) {
         if (leaving) {
           result(i, f) = fit.column_gain[std::find(current.begin(), current.end(), candidates[i]) - current.begin()];
@@ -66,9 +68,11 @@ GreedyModel greedy_boosting(const Dataset& data, std::span<const Fold> folds, st
   options.min_samples_leaf = static_cast<int>(std::clamp<std::size_t>(data.rows() / 30, 1, 20));
   options.l2_regularization = 1;
   options.early_stopping = false;
-  const auto binned = std::make_shared<BinnedFolds>(BinnedFolds{data, folds, bin_table(data.table, data.weights, 63, context), options});
-  return {[binned](auto columns, const Fold& fold, Context& inner) { return binned->predict(columns, fold, inner); },
-          [binned](auto current, auto candidates, Context& inner) { return binned->changes(current, candidates, inner); }};
+  const auto binned = std::make_shared<BinnedFolds>(
+      BinnedFolds{data, folds, bin_table(data.table, data.weights, 63, context), options});
+  return {
+      [binned](auto columns, const Fold& fold, Context& inner) { return binned->predict(columns, fold, inner); },
+      [binned](auto current, auto candidates, Context& inner) { return binned->changes(current, candidates, inner); }};
 }
 
 }  // namespace winze

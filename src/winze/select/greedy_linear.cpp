@@ -97,7 +97,8 @@ class RidgeFolds {
     const Ids all = all_rows(design_.size());
     context.for_each(ids.empty() ? 0 : sides_.size(), [&](std::size_t s) {
       const Matrix rows = design_.cross(ids, all, sides_[s].weights, context);
-      for (std::size_t i = 0; i < ids.size(); ++i) sides_[s].rows[ids[i]].assign(rows.row(i).begin(), rows.row(i).end());
+      for (std::size_t i = 0; i < ids.size(); ++i)
+        sides_[s].rows[ids[i]].assign(rows.row(i).begin(), rows.row(i).end());
     });
   }
 
@@ -139,8 +140,8 @@ class RidgeFolds {
   }
 
   Design design_;
-  std::vector<Ids> ids_;  // of each column, then of the target
-  Ids place_;             // of each id among its column's
+  std::vector<Ids> ids_;         // of each column, then of the target
+  Ids place_;                    // of each id among its column's
   std::vector<Products> sides_;  // each fold's training rows, then its test rows
   bool whole_ = true;
 };
@@ -149,9 +150,7 @@ class RidgeFolds {
 
 GreedyModel greedy_linear(const Dataset& data, std::span<const Fold> folds, Context& context) {
   const Learner learner = [](const Dataset& rows, std::uint64_t /*seed*/, Context& inner) {
-    LinearOptions options;
-    options.tol = 1e-5;
-    return fit_linear(rows, options, inner);
+    return fit_linear(rows, {}, inner);
   };
   const auto ridge = std::make_shared<RidgeFolds>(data, folds, context);
   return {fold_predictor(data, learner, 0),

@@ -24,14 +24,14 @@ struct LassoOptions {
 // the squared error, or the log loss.
 struct LassoPath {
   std::vector<double> alphas;
-  std::vector<std::string> names;        // of the table's columns
-  std::vector<std::string> terms;        // a number's name, or "name=level" for each of a category's levels
+  std::vector<std::string> names;  // of the table's columns
+  std::vector<std::string> terms;  // a number's name, or "name=level" for each of a category's levels
   std::vector<std::size_t> term_columns;
-  std::vector<double> term_spreads;      // a weight times this is the standardised weight
-  std::size_t scores = 1;                // more for three classes or more
-  Matrix weights;                        // a row for each alpha; entry k * terms + t, in the table's units
-  Matrix intercepts;                     // a row for each alpha, a column for each score
-  std::vector<double> losses;            // on the training rows
+  std::vector<double> term_spreads;  // a weight times this is the standardised weight
+  std::size_t scores = 1;            // more for three classes or more
+  Matrix weights;                    // a row for each alpha; entry k * terms + t, in the table's units
+  Matrix intercepts;                 // a row for each alpha, a column for each score
+  std::vector<double> losses;        // on the training rows
 
   std::vector<std::size_t> entry_order;  // the columns that ever enter, the earliest first
   std::vector<double> entry_alphas;      // for each column: the largest alpha at which it has a weight, or 0

@@ -55,7 +55,8 @@ Ranking rank_by_trees(const Dataset& data, const ScoreOptions& options, Context&
     std::erase_if(rows, [&](Row row) { return counts[row] > 0; });
     return rows;
   };
-  ranking.scores = heldout_impurity_importance(*fit_forest(data, forest, context).model, data, context, out_of_bag).values;
+  ranking.scores =
+      heldout_impurity_importance(*fit_forest(data, forest, context).model, data, context, out_of_bag).values;
   return ranking;
 }
 

@@ -39,7 +39,8 @@ TestResult anova(std::span<const Moments> groups, bool p_value) {
   return f_result(f, f, freedom, rest, p_value);
 }
 
-std::vector<TestResult> for_columns(const Outcome& outcome, Context& context, FunctionRef<TestResult(std::size_t)> test) {
+std::vector<TestResult> for_columns(const Outcome& outcome, Context& context,
+                                    FunctionRef<TestResult(std::size_t)> test) {
   std::vector<TestResult> results(outcome.data.table.width());
   context.for_blocks(results.size(), 2048, [&](std::size_t begin, std::size_t end) {
     for (std::size_t j = begin; j < end; ++j) results[j] = test(j);
@@ -61,7 +62,8 @@ std::vector<TestResult> spearman_tests(const Outcome& outcome, bool p_values, Co
   each_column(data.table, context, [&](std::size_t j, std::span<const double> values) {
     std::vector<double> own_y;
     if (std::any_of(values.begin(), values.end(), [](double value) { return std::isnan(value); })) {
-      for (std::size_t row = 0; row < values.size(); ++row) own_y.push_back(std::isnan(values[row]) ? missing : data.y[row]);
+      for (std::size_t row = 0; row < values.size(); ++row)
+        own_y.push_back(std::isnan(values[row]) ? missing : data.y[row]);
       own_y = ranks(own_y, outcome.counts);
     }
     const std::vector<double>& y = own_y.empty() ? y_ranks : own_y;
@@ -101,8 +103,9 @@ std::vector<TestResult> f_tests(const Outcome& outcome, bool p_values, Context& 
   if (data.target.is_classification()) {
     const std::size_t classes = data.target.classes.size();
     const std::vector<Moments> moments = class_moments(data.table, data.y, classes, outcome.counts, context);
-    return for_columns(outcome, context,
-                       [&](std::size_t j) { return anova(std::span(moments).subspan(j * classes, classes), p_values); });
+    return for_columns(outcome, context, [&](std::size_t j) {
+      return anova(std::span(moments).subspan(j * classes, classes), p_values);
+    });
   }
   const std::vector<Moments> moments = joint_moments(data.table, data.y, outcome.counts, context);
   return for_columns(outcome, context, [&](std::size_t j) {
@@ -110,7 +113,8 @@ std::vector<TestResult> f_tests(const Outcome& outcome, bool p_values, Context& 
     if (!column.is_category()) return line_test(moments[j], true, p_values);
     std::vector<Moments> levels(column.spec().levels.size());
     for (std::size_t row = 0; row < data.rows(); ++row) {
-      if (!std::isnan(column[row])) levels[static_cast<std::size_t>(column[row])].merge({outcome.count(row), data.y[row]});
+      if (!std::isnan(column[row]))
+        levels[static_cast<std::size_t>(column[row])].merge({outcome.count(row), data.y[row]});
     }
     return anova(levels, p_values);
   });

@@ -30,8 +30,10 @@ Selection select_by_mrmr(const Dataset& data, const SelectOptions& options, Cont
   std::vector<double> shared(width);
   const std::size_t wanted = options.k ? *options.k : width;
   while (!open.empty() && kept.size() < wanted) {
-    context.progress("mRMR", static_cast<double>(kept.size()) / static_cast<double>(std::min(wanted, kept.size() + open.size())));
-    const auto best = std::max_element(open.begin(), open.end(), [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
+    context.progress(
+        "mRMR", static_cast<double>(kept.size()) / static_cast<double>(std::min(wanted, kept.size() + open.size())));
+    const auto best =
+        std::max_element(open.begin(), open.end(), [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
     if (!options.k && scores[*best] <= 0) break;
     kept.push_back(*best);
     open.erase(best);
@@ -43,14 +45,16 @@ Selection select_by_mrmr(const Dataset& data, const SelectOptions& options, Cont
       scores[j] = relevance[j] - shared[j] / static_cast<double>(kept.size());
     });
   }
-  selection.ranking = {"mrmr", "information about the target less that shared with earlier columns, in nats", {}, scores, kept};
+  selection.ranking = {
+      "mrmr", "information about the target less that shared with earlier columns, in nats", {}, scores, kept};
   selection.ranking.details = {{"mutual_info", relevance}};
   std::vector<bool> is_kept(width);
   for (const std::size_t j : kept) is_kept[j] = true;
   for (const std::size_t j : highest_first(scores)) {
     if (!is_kept[j]) selection.ranking.order.push_back(j);
   }
-  selection.rule = options.k ? fmt::format("the first {} by mRMR", wanted) : "mRMR, while a column tells more than it repeats";
+  selection.rule =
+      options.k ? fmt::format("the first {} by mRMR", wanted) : "mRMR, while a column tells more than it repeats";
   return selection;
 }
 

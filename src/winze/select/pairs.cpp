@@ -76,7 +76,8 @@ class Screen {
       if (panels.empty() || panels.back().values.size() >= 128) panels.emplace_back();
       Panel& panel = panels.back();
       const std::size_t count = form == Form::any_product ? column.shapes.size() : column.plain_shapes;
-      for (std::size_t i = 0; i < count && form != Form::difference; ++i) panel.values.push_back(column.shapes[i].data());
+      for (std::size_t i = 0; i < count && form != Form::difference; ++i)
+        panel.values.push_back(column.shapes[i].data());
       if (form == Form::difference) panel.values.push_back(column.linear.data());
       panel.columns.push_back(j);
       panel.starts.push_back(panel.values.size());
@@ -84,14 +85,16 @@ class Screen {
     std::vector<const float*> pulls;
     for (const std::vector<float>& pull : pulls_) pulls.push_back(pull.data());
     for (Panel& panel : panels) {
-      if (form == Form::difference) panel.correlations = cross_product(panel.values, pulls, probes_.tester.rows(), context_);
+      if (form == Form::difference)
+        panel.correlations = cross_product(panel.values, pulls, probes_.tester.rows(), context_);
     }
     return panels;
   }
 
   Matrix products(const Panel& a, const Panel& b, std::span<const float> weights) const {
     const std::size_t rows = probes_.tester.rows();
-    return &a == &b ? gram(a.values, rows, context_, weights) : cross_product(a.values, b.values, rows, context_, weights);
+    return &a == &b ? gram(a.values, rows, context_, weights)
+                    : cross_product(a.values, b.values, rows, context_, weights);
   }
 
   // What a straight line in both columns explains beyond one in each.
@@ -129,7 +132,8 @@ class Screen {
         for (std::size_t u = a.starts[i]; u < a.starts[i + 1]; ++u) {
           for (std::size_t v = b.starts[j]; v < b.starts[j + 1]; ++v) sum += squares(u, v);
         }
-        const auto freedom = static_cast<double>((a.starts[i + 1] - a.starts[i]) * (b.starts[j + 1] - b.starts[j]) * pulls_.size());
+        const auto freedom =
+            static_cast<double>((a.starts[i + 1] - a.starts[i]) * (b.starts[j + 1] - b.starts[j]) * pulls_.size());
         // The root of a chi-square is about normal around the root of its freedom, with the same spread for any.
         const double root = std::max(0.0, std::sqrt(sum) - std::sqrt(freedom - 1));
         scores(i, j) = root * root;
@@ -160,7 +164,8 @@ class Screen {
 };
 
 // Each column must be needed given the other, and counts only for what it did not explain alone.
-Evidence test_difference(const ColumnProbes& a, const ColumnProbes& b, const ScoreTester& tester, const Directions& target) {
+Evidence test_difference(const ColumnProbes& a, const ColumnProbes& b, const ScoreTester& tester,
+                         const Directions& target) {
   const auto added_by = [&](const ColumnProbes& added, const ColumnProbes& other) {
     Directions alone = tester.constant();
     Directions basis = alone;
@@ -207,7 +212,8 @@ std::vector<Finding> test_pairs(const Probes& probes, const Directions& target, 
   std::vector<bool> in_focus(width, focus.empty());
   for (const std::size_t j : focus) in_focus[j] = true;
   Rows order = all_rows(width);
-  const std::size_t focused = std::stable_partition(order.begin(), order.end(), [&](Row j) { return in_focus[j]; }) - order.begin();
+  const std::size_t focused =
+      std::stable_partition(order.begin(), order.end(), [&](Row j) { return in_focus[j]; }) - order.begin();
 
   Screen screen(probes, target, context);
   std::vector<Pair> pairs;
@@ -220,22 +226,26 @@ std::vector<Finding> test_pairs(const Probes& probes, const Directions& target, 
   const double promising = only_promising ? std::pow(normal_quantile(0.02 / searched), 2) * 0.75 : 0;
   std::erase_if(pairs, [&](const Pair& pair) { return pair.screened < promising; });
   std::sort(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) { return a.key() < b.key(); });
-  pairs.erase(std::unique(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) { return a.key() == b.key(); }), pairs.end());
+  pairs.erase(std::unique(pairs.begin(), pairs.end(), [](const Pair& a, const Pair& b) { return a.key() == b.key(); }),
+              pairs.end());
 
   std::vector<Finding> tested(pairs.size());
   context.for_each(pairs.size(), [&](std::size_t i) {
     context.progress("testing pairs", static_cast<double>(i) / static_cast<double>(pairs.size()));
     const ColumnProbes& a = probes.columns[pairs[i].first];
     const ColumnProbes& b = probes.columns[pairs[i].second];
-    const Evidence evidence = pairs[i].form == Form::difference ? test_difference(a, b, probes.tester, target)
-                                                                : test_product(a, b, pairs[i].form, probes.tester, target);
+    const Evidence evidence = pairs[i].form == Form::difference
+                                  ? test_difference(a, b, probes.tester, target)
+                                  : test_product(a, b, pairs[i].form, probes.tester, target);
     tested[i] = {evidence.share, searched * evidence.p_value()};
   });
   for (std::size_t i = 0; i < pairs.size(); ++i) {
-    for (const auto& [own, other] : {std::pair(pairs[i].first, pairs[i].second), std::pair(pairs[i].second, pairs[i].first)}) {
+    for (const auto& [own, other] :
+         {std::pair(pairs[i].first, pairs[i].second), std::pair(pairs[i].second, pairs[i].first)}) {
       Finding& finding = findings[own];
       finding.p_value = std::min(finding.p_value, tested[i].p_value);
-      if (tested[i].share > finding.share) finding = {tested[i].share, finding.p_value, static_cast<std::int32_t>(other)};
+      if (tested[i].share > finding.share)
+        finding = {tested[i].share, finding.p_value, static_cast<std::int32_t>(other)};
     }
   }
   return findings;

@@ -84,7 +84,8 @@ std::vector<float> unweighted(const Direction& direction, const ScoreTester& tes
   const double scale = std::sqrt(tester.total());
   std::vector<float> values(direction.size());
   for (std::size_t row = 0; row < values.size(); ++row) {
-    values[row] = static_cast<float>(scale * (data.weights.empty() ? direction[row] : direction[row] / tester.roots()[row]));
+    values[row] =
+        static_cast<float>(scale * (data.weights.empty() ? direction[row] : direction[row] / tester.roots()[row]));
   }
   return values;
 }
@@ -119,7 +120,8 @@ ColumnProbes of_number(std::span<const double> values, const Dataset& data, cons
   }
   for (std::size_t i = 1; i < basis.size(); ++i) probes.shapes.push_back(unweighted(basis[i], tester, data));
   basis.resize(1);
-  if (ScoreTester::extend(basis, tester.direction(levelled(values, data)))) probes.linear = unweighted(basis[1], tester, data);
+  if (ScoreTester::extend(basis, tester.direction(levelled(values, data))))
+    probes.linear = unweighted(basis[1], tester, data);
   return probes;
 }
 
@@ -166,8 +168,8 @@ std::vector<Finding> test_alone(const Probes& probes, const Directions& target, 
       rescale(0, 1 / std::sqrt(tester.total()), shapes.back());
     }
     const std::span<const Direction> plain = std::span(shapes).first(probes.columns[j].plain_shapes);
-    for (const Evidence& evidence :
-         {tester.test(plain, {}, target), tester.test(shapes, {}, target), tester.test(probes.columns[j].cells, target)}) {
+    for (const Evidence& evidence : {tester.test(plain, {}, target), tester.test(shapes, {}, target),
+                                     tester.test(probes.columns[j].cells, target)}) {
       findings[j].share = std::max(findings[j].share, evidence.share);
       findings[j].p_value = std::min(findings[j].p_value, tests * evidence.p_value());
     }

@@ -62,11 +62,13 @@ Ranking towards_positive(const Job& job, Ranking ranking) {
 }
 
 Ranking by_pearson(const Job& job) {
-  return towards_positive(job, from_tests("Pearson correlation", pearson_tests(job.outcome, job.in_full, job.context), true));
+  return towards_positive(
+      job, from_tests("Pearson correlation", pearson_tests(job.outcome, job.in_full, job.context), true));
 }
 
 Ranking by_spearman(const Job& job) {
-  return towards_positive(job, from_tests("Spearman correlation", spearman_tests(job.outcome, job.in_full, job.context), true));
+  return towards_positive(
+      job, from_tests("Spearman correlation", spearman_tests(job.outcome, job.in_full, job.context), true));
 }
 
 Ranking by_t(const Job& job) {
@@ -79,11 +81,14 @@ Ranking by_f(const Job& job) {
 }
 
 Ranking by_roc_auc(const Job& job) {
-  return from_tests("area under the ROC curve", test_each(job, [&](auto values, bool) { return roc_auc(values, job.outcome); }));
+  return from_tests("area under the ROC curve",
+                    test_each(job, [&](auto values, bool) { return roc_auc(values, job.outcome); }));
 }
 
 Ranking by_pr_auc(const Job& job) {
-  const auto test = [&, positive = job.positive()](auto values, bool) { return TestResult{pr_auc(values, job.outcome, positive)}; };
+  const auto test = [&, positive = job.positive()](auto values, bool) {
+    return TestResult{pr_auc(values, job.outcome, positive)};
+  };
   return {.measure = "area under the precision-recall curve", .scores = from_tests("", test_each(job, test)).scores};
 }
 
@@ -98,7 +103,8 @@ Ranking by_chi2(const Job& job) {
 }
 
 Ranking by_rosenbaum(const Job& job) {
-  return from_tests("Rosenbaum's Q", test_each(job, [&](auto values, bool) { return rosenbaum_q(values, job.outcome); }));
+  return from_tests("Rosenbaum's Q",
+                    test_each(job, [&](auto values, bool) { return rosenbaum_q(values, job.outcome); }));
 }
 
 Ranking by_column_model(const Job& job) {
@@ -116,7 +122,8 @@ Ranking by_column_model(const Job& job) {
                   .scores = from_tests("", test_each(job, test)).scores,
                   .lower_is_better = !metric_info(metric).higher_is_better};
   require(ranking.scores.empty() || !std::isnan(ranking.scores[0]),
-          "{} is undefined on every fold of these few rows; use fewer folds or another metric", metric_info(metric).name);
+          "{} is undefined on every fold of these few rows; use fewer folds or another metric",
+          metric_info(metric).name);
   return ranking;
 }
 
@@ -138,12 +145,15 @@ Ranking by_divergence(const Job& job) {
     const std::string& assumed = classes[entry % classes.size()];
     if (drawn != assumed && classes.size() > 2) continue;
     shown.push_back(entry);
-    ranking.details.push_back({fmt::format("H({})", drawn == assumed ? drawn : fmt::format("{}, {}", drawn, assumed)), ranking.scores});
+    ranking.details.push_back(
+        {fmt::format("H({})", drawn == assumed ? drawn : fmt::format("{}, {}", drawn, assumed)), ranking.scores});
   }
-  column_cross_entropies(job.outcome, job.options.density, job.context, [&](std::size_t j, const CrossEntropies& found) {
-    ranking.scores[j] = found.divergence();
-    for (std::size_t i = 0; i < shown.size(); ++i) ranking.details[i].values[j] = found.values.values[shown[i]];
-  });
+  column_cross_entropies(job.outcome, job.options.density, job.context,
+                         [&](std::size_t j, const CrossEntropies& found) {
+                           ranking.scores[j] = found.divergence();
+                           for (std::size_t i = 0; i < shown.size(); ++i)
+                             ranking.details[i].values[j] = found.values.values[shown[i]];
+                         });
   try {
     const bool affordable = width * classes.size() <= 2000;
     if (job.in_full && affordable && job.options.density == Density::gaussian) {
@@ -156,7 +166,9 @@ Ranking by_divergence(const Job& job) {
 }
 
 Ranking by_svm(const Job& job) {
-  return towards_positive(job, {.measure = "linear SVM weight per standard deviation", .scores = svm_weights(job.data, job.context), .is_signed = true});
+  return towards_positive(job, {.measure = "linear SVM weight per standard deviation",
+                                .scores = svm_weights(job.data, job.context),
+                                .is_signed = true});
 }
 
 Ranking side_by_side(const Job& job) {
@@ -210,14 +222,16 @@ constexpr std::array<Method, 19> methods{{
 void require_applies(const Method& method, const Dataset& data) {
   const TargetSpec& target = data.target;
   require(target.is_classification() || method.for_numeric_target.empty(),
-          "{} needs classes, but target \"{}\" is a number; use {}", method.name, target.name, method.for_numeric_target);
+          "{} needs classes, but target \"{}\" is a number; use {}", method.name, target.name,
+          method.for_numeric_target);
   require(target.classes.size() <= 2 || method.for_many_classes.empty(),
           "{} takes two classes at most, but target \"{}\" has {}; use {}", method.name, target.name,
           target.classes.size(), method.for_many_classes);
   if (method.for_categories.empty() || (method.name == "f" && !target.is_classification())) return;
   for (const Column& column : data.table.columns()) {
-    require(!has_no_order(column), "{} needs values in order, but column \"{}\" is a category; use {}, or drop the column",
-            method.name, column.name(), method.for_categories);
+    require(!has_no_order(column),
+            "{} needs values in order, but column \"{}\" is a category; use {}, or drop the column", method.name,
+            column.name(), method.for_categories);
   }
 }
 
@@ -225,7 +239,8 @@ Ranking run_method(const Dataset& data, const RankOptions& options, bool in_full
   validate(options);
   require_varied_target(data);
   require(data.table.width() > 0, "there is no column to score");
-  const Method& method = *std::find_if(methods.begin(), methods.end(), [&](const Method& m) { return m.name == options.method; });
+  const Method& method =
+      *std::find_if(methods.begin(), methods.end(), [&](const Method& m) { return m.name == options.method; });
   require_applies(method, data);
   const Outcome outcome(data, {options.bins, options.discrete_features});
   return method.rank({data, options, outcome, context, in_full});

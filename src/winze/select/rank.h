@@ -22,10 +22,12 @@ struct ScoreOptions : Seeded, DistanceOptions, LassoOptions {
 
   static void describe(auto& option) {
     using Self = ScoreOptions;
-    option("positive", &Self::positive, anything(), "The class that signs and pr_auc are about; by default the second.");
+    option("positive", &Self::positive, anything(),
+           "The class that signs and pr_auc are about; by default the second.");
     option("scoring", &Self::scoring, anything(),
            "The cross-validated metric. By default roc_auc or r2 for knn and stump, and otherwise log_loss or mse.");
-    option("cv", &Self::cv, winze::between(2, 1000), "Folds of cross-validation; in Python, also a splitter or (train, test) pairs.");
+    option("cv", &Self::cv, winze::between(2, 1000),
+           "Folds of cross-validation; in Python, also a splitter or (train, test) pairs.");
     option("n_neighbors", &Self::n_neighbors, at_least(1), "Neighbours that vote in knn.");
     option("bins", &Self::bins, winze::between(2, 255),
            "Bins of a continuous column in chi2, mutual_info and histograms; by default more with more rows.");
@@ -64,9 +66,9 @@ struct Ranking {
   std::vector<double> scores = {};
   std::vector<std::size_t> order = {};  // the best column first
   bool lower_is_better = false;
-  bool is_signed = false;               // so that size is what counts
-  std::vector<double> p_values = {};    // empty where there is no test
-  std::vector<double> adjusted = {};    // by Benjamini and Hochberg
+  bool is_signed = false;             // so that size is what counts
+  std::vector<double> p_values = {};  // empty where there is no test
+  std::vector<double> adjusted = {};  // by Benjamini and Hochberg
   std::vector<Figures> details = {};
 
   // Of pairs and auto: each column's best partner, or -1; and the columns that pass no test alone but one in a pair.

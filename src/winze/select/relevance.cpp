@@ -24,7 +24,8 @@ std::vector<std::size_t> significant(std::span<const double> p_values, double fd
 }
 
 // Noise is independent of these residuals however closely the trees fit, so the same rows can test it.
-Directions unexplained(const Probes& probes, std::span<const std::size_t> columns, std::uint64_t seed, Context& context) {
+Directions unexplained(const Probes& probes, std::span<const std::size_t> columns, std::uint64_t seed,
+                       Context& context) {
   const Dataset& data = probes.sample;
   BoostingOptions options;
   options.seed = seed;
@@ -35,7 +36,8 @@ Directions unexplained(const Probes& probes, std::span<const std::size_t> column
   options.l2_regularization = 1;
   options.n_iter_no_change = 5;
   const Bins bins = bin_table(data.table.select(columns), data.weights, 63, context);
-  const BoostedFit fit = boost(bins, data, make_holdout(data.with_table(data.table.select(columns)), 0.2, seed), options, context);
+  const BoostedFit fit =
+      boost(bins, data, make_holdout(data.with_table(data.table.select(columns)), 0.2, seed), options, context);
   const Matrix gradients = row_derivatives(data, fit.scores).gradients;
   Directions parts(std::min(gradients.columns, probes.target.size()), Direction(data.rows()));
   for (std::size_t row = 0; row < data.rows(); ++row) {
@@ -44,7 +46,8 @@ Directions unexplained(const Probes& probes, std::span<const std::size_t> column
   return probes.tester.components(parts);
 }
 
-void note_partners(Ranking& ranking, const std::vector<Finding>& alone, const std::vector<Finding>& paired, double fdr) {
+void note_partners(Ranking& ranking, const std::vector<Finding>& alone, const std::vector<Finding>& paired,
+                   double fdr) {
   const std::vector<double> adjusted = benjamini_hochberg(figures(alone, &Finding::p_value));
   for (const Finding& finding : paired) ranking.partners.push_back(finding.partner);
   for (const std::size_t j : significant(figures(paired, &Finding::p_value), fdr / 2)) {

@@ -65,7 +65,8 @@ double ScoreTester::sandwich(Direction& terms) const {
   return dot(sums, sums);
 }
 
-Evidence ScoreTester::test(std::span<const Direction> probes, std::span<const Direction> given, Directions target) const {
+Evidence ScoreTester::test(std::span<const Direction> probes, std::span<const Direction> given,
+                           Directions target) const {
   Evidence evidence;
   const double spare = total_ - static_cast<double>(given.size());
   Direction terms(rows());

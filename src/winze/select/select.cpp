@@ -26,20 +26,23 @@ double merit_at(const Ranking& ranking, double quantile) {
 
 Selection select_by_rules(Ranking ranking, SelectOptions rules, const Dataset& data) {
   require(!rules.fdr || !ranking.p_values.empty(),
-          "{} has no p-values, so fdr does not apply; use k, threshold or quantile, or a test such as f or mutual_info", rules.method);
+          "{} has no p-values, so fdr does not apply; use k, threshold or quantile, or a test such as f or mutual_info",
+          rules.method);
   std::vector<std::size_t> kept = ranking.order;
   std::vector<std::string> reasons;
   if (!rules.k && !rules.threshold && !rules.quantile && !rules.fdr) {
     if (ranking.path) {
       const std::size_t step = best_lasso_step(*ranking.path, data);
       kept = ranking.path->columns_at(step);
-      reasons.push_back(fmt::format("those with a weight at alpha {:.3g}, where the extended BIC is least", ranking.path->alphas[step]));
+      reasons.push_back(fmt::format("those with a weight at alpha {:.3g}, where the extended BIC is least",
+                                    ranking.path->alphas[step]));
     } else if (!ranking.p_values.empty()) {
       rules.fdr = rules.method == "auto" ? default_relevance_fdr : 0.05;
     } else {
       double mean = 0;
       for (const double score : ranking.scores) mean += ranking.merit(score) / static_cast<double>(kept.size());
-      std::erase_if(kept, [&](std::size_t j) { return ranking.merit(ranking.scores[j]) < mean - 1e-12 * std::abs(mean); });
+      std::erase_if(kept,
+                    [&](std::size_t j) { return ranking.merit(ranking.scores[j]) < mean - 1e-12 * std::abs(mean); });
       reasons.emplace_back("a score at least as good as the mean");
     }
   }
@@ -73,7 +76,8 @@ std::vector<std::string> selection_methods() {
   return names;
 }
 
-Selection select_columns(const Dataset& data, const SelectOptions& options, Context& context, const FoldPredictor& predictor) {
+Selection select_columns(const Dataset& data, const SelectOptions& options, Context& context,
+                         const FoldPredictor& predictor) {
   validate(options);
   require_varied_target(data);
   require(data.table.width() > 0, "there is no column to select");
@@ -82,8 +86,10 @@ Selection select_columns(const Dataset& data, const SelectOptions& options, Cont
   require(greedy || (!predictor && options.learner == "linear"),
           "a learner is only for the methods forward and backward, but the method is {}", method);
   if (greedy || method == "mrmr" || method == "boruta") {
-    require(!options.threshold && !options.quantile, "{} takes no threshold or quantile; give k, or let it stop by itself", method);
-    require(!greedy || !options.fdr, "{} has no p-values, so fdr does not apply; give k, or let it stop by itself", method);
+    require(!options.threshold && !options.quantile,
+            "{} takes no threshold or quantile; give k, or let it stop by itself", method);
+    require(!greedy || !options.fdr, "{} has no p-values, so fdr does not apply; give k, or let it stop by itself",
+            method);
     Selection selection = greedy             ? select_greedily(data, options, predictor, context)
                           : method == "mrmr" ? select_by_mrmr(data, options, context)
                                              : select_by_boruta(data, options, context);
@@ -91,7 +97,8 @@ Selection select_columns(const Dataset& data, const SelectOptions& options, Cont
     return selection;
   }
   // Selection has no use for the scores that `rank` shows beside its own.
-  Ranking ranking = method == "auto"
+  Ranking ranking =
+      method == "auto"
           ? completed(rank_by_relevance(data, options.fdr.value_or(default_relevance_fdr), options.seed, context), data)
           : rank_columns(data, {options, method}, context);
   return select_by_rules(std::move(ranking), options, data);

@@ -35,9 +35,10 @@ struct SelectOptions : ScoreOptions {
     option("tol", &Self::tol, at_least(0),
            "Without k, forward and backward need a column to be worth this share of a constant model's loss, and more "
            "than its standard error over the folds.");
-    option("shortlist", &Self::shortlist, at_least(1),
-           "With the linear or boosting learner, refit in full only this many candidates a step, those that a quick fit "
-           "likes best; none refits all.");
+    option(
+        "shortlist", &Self::shortlist, at_least(1),
+        "With the linear or boosting learner, refit in full only this many candidates a step, those that a quick fit "
+        "likes best; none refits all.");
     option("max_iter", &Self::max_iter, at_least(1), "Most rounds of boruta.");
     ScoreOptions::describe(option);
   }

@@ -15,8 +15,9 @@ TEST(Sort, EqualsAStableSort) {
   for (const std::size_t count : {0, 7, 900, 20'000}) {
     std::vector<double> values(count);
     for (double& value : values) {
-      const double kinds[] = {random.normal(), std::round(random.normal()), 1.7e9 + 1e-6 * random.uniform(),
-                              1e300 * random.normal(), NAN, INFINITY};
+      const double kinds[] = {
+          random.normal(), std::round(random.normal()), 1.7e9 + 1e-6 * random.uniform(), 1e300 * random.normal(), NAN,
+          INFINITY};
       value = kinds[random.below(6)];
     }
     std::vector<std::uint32_t> expected;

@@ -64,11 +64,13 @@ TEST(Dense, ValueByValueStepsMatchPlainLoops) {
   const std::vector<double> x = normals<double>(37, 0);
   const std::vector<double> y = normals<double>(37, 1);
   std::vector<double> plain(x.size());
-  for (std::size_t i = 0; i < x.size(); ++i) plain[i] = 0.6 * (((y[i] + 3 * x[i]) * x[i] - 1) * 2) - 0.8 * x[i];
+  for (std::size_t i = 0; i < x.size(); ++i) plain[i] = 0.6 * (((y[i] + x[i] + 2 * x[i]) * x[i] - 1) * 2) - 0.8 * x[i];
   const auto compute = [&] {
     std::vector<double> result = y;
     std::vector<double> other = x;
-    axpy(3.0, x, result);
+    axpy(1.0, x, result);
+    const double factor = 2;
+    add_combination(std::vector{x.data()}, &factor, 0, x.size(), result.data());
     multiply(result, x, result);
     rescale(1, 2, result);
     rotate(0.6, 0.8, other, result);
