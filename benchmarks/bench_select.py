@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import Bench, case, main
 from sklearn import feature_selection, linear_model, metrics
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
@@ -17,6 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.svm import LinearSVC
 
 import winze
+from harness import Bench, case, main
 
 SHAPES = {"small": (500, 20), "narrow": (10_000, 30), "wide": (500, 10_000), "long": (200_000, 50)}
 RELEVANT = 8

@@ -16,15 +16,16 @@ void run(Call& call) {
 }
 
 const Registration registration([] {
-  return Command{.name = "rank",
-                 .summary = "Score each column against the target.",
-                 .examples = {"winze rank loans.csv --target default",
-                              "winze rank loans.csv --target default --method mutual_info --json"},
-                 .arguments = {data_argument()},
-                 .flags = {integer_flag("top", "Print this many columns; --json has all.", at_least(1), std::int64_t{50})},
-                 .options = without_scoring(describe_options<RankOptions>()),
-                 .common = Common::roles | Common::sample | Common::metric | Common::report,
-                 .run = run};
+  return Command{
+      .name = "rank",
+      .summary = "Score each column against the target.",
+      .examples = {"winze rank loans.csv --target default",
+                   "winze rank loans.csv --target default --method mutual_info --json"},
+      .arguments = {data_argument()},
+      .flags = {integer_flag("top", "Print this many columns; --json has all.", at_least(1), std::int64_t{50})},
+      .options = without_scoring(describe_options<RankOptions>()),
+      .common = Common::roles | Common::sample | Common::metric | Common::report,
+      .run = run};
 });
 
 }  // namespace

@@ -100,6 +100,14 @@ def test_the_svm_has_scikit_learns_hyperplanes(classes):
     assert abs(ours.predict_proba(X).max(1).mean() - ours.score(X, y)) < 0.08
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_weak_l1_penalty_converges_on_separable_classes(classes):
+    X, y = problem(60, 40, classes)
+    X[:, 1] = X[:, 0]
+    assert winze.LinearClassifier(penalty="l1", C=1000, max_iter=200).fit(X, y).score(X, y) == 1
+
+
 def test_class_weights_are_row_weights():
     X, y = problem(200, 8, 2)
     by_class = winze.LinearClassifier(class_weight={0: 3}).fit(X, y)

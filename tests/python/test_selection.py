@@ -47,6 +47,11 @@ def test_the_default_finds_curves_and_what_a_strong_column_hides():
     assert kept(X, 30 * X[:, 0] + X[:, 1]) == [0, 1]
 
 
+def test_the_default_finds_three_way_parity():
+    X, _ = linear_table(1000, 30)
+    assert kept(X, X[:, 4] * X[:, 9] * X[:, 22] > 0) == kept(X > 0, X[:, 4] * X[:, 9] * X[:, 22] > 0) == [4, 9, 22]
+
+
 def noise(kind, rng):
     X, y, fit = rng.normal(size=(400, 25)), rng.integers(2, size=400), {}
     if kind == "heavy tails":

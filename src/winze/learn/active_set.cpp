@@ -90,7 +90,10 @@ void ActiveSetSolver::descend(const Ids& candidates) {
     const bool at_rounding_error = loss_.is_quadratic() && same_set && worst > previous / 2;
     if (waiting.empty() && (worst <= tolerance() || at_rounding_error)) return;
 
-    if (!loss_.is_quadratic() && (stale_ || (same_set && worst > previous / 5))) rebuild();
+    // Old curvature serves while it converges quickly. A step or two that change the set say nothing about that.
+    const bool slow = worst > previous / 5 && (same_set || steps_on_curvature_ >= 3);
+    if (!loss_.is_quadratic() && (stale_ || slow)) rebuild();
+    ++steps_on_curvature_;
     previous = worst;
     std::sort(waiting.begin(), waiting.end());
     if (l1_ > 0) waiting.resize(std::min(waiting.size(), 10 + active_.size() / 2));
@@ -133,6 +136,7 @@ void ActiveSetSolver::rebuild() {
   factor_.clear();
   admit(std::exchange(active_, {}));
   stale_ = false;
+  steps_on_curvature_ = 0;
 }
 
 void ActiveSetSolver::drop(std::size_t position) {

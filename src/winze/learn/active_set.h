@@ -56,6 +56,7 @@ class ActiveSetSolver {
   double slope_scale_ = 0;
   double loss_value_ = 0;
   int steps_left_ = 0;
+  int steps_on_curvature_ = 0;
   bool stale_ = true;  // the factor needs fresh curvature
   std::vector<double> coefficients_;
   std::vector<double> slopes_;

@@ -60,7 +60,7 @@ Design::Design(const Table& table, std::span<const double> weights, bool standar
                  std::min(rows(), row + item_rows), memory_.get() + (first + 1) * stride_ + row, stride_);
   });
   context.for_blocks(dense_size_ - 1, worthwhile_block(rows()), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t id = begin + 1; id <= end; ++id) centre(id, standardize);
+    for (std::size_t id = begin + 1; id <= end; ++id) centre(id, standardize, numbers[id - 1].name());
   });
   for (std::size_t column = 0; column < table.width(); ++column) {
     context.check();
@@ -68,7 +68,7 @@ Design::Design(const Table& table, std::span<const double> weights, bool standar
   }
 }
 
-void Design::centre(std::size_t id, bool standardize) {
+void Design::centre(std::size_t id, bool standardize, const std::string& name) {
   const std::span<double> values(memory_.get() + id * stride_, rows());
   std::size_t first = 0;
   while (first < rows() && (std::isnan(values[first]) || shares_[first] == 0)) ++first;
@@ -91,7 +91,7 @@ void Design::centre(std::size_t id, bool standardize) {
   }
   rescale(mean, 1, values);
   const double spread = std::sqrt(mean_square(id));
-  require(std::isfinite(spread), "column {} holds values too far apart for a linear model", predictors_[id].column + 1);
+  require(std::isfinite(spread), "column \"{}\" holds values too far apart for a linear model", name);
   predictors_[id].mean = origin + mean * unit;
   if (spread > 0 && standardize) rescale(0, 1 / spread, values);
   predictors_[id].spread = spread > 0 && standardize ? spread * unit : unit;

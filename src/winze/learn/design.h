@@ -56,7 +56,7 @@ class Design {
   };
 
   void add_category(const Column& column, std::size_t index);
-  void centre(std::size_t id, bool standardize);
+  void centre(std::size_t id, bool standardize, const std::string& name);
   // The cross product of one level with every predictor from dense_size() on.
   std::vector<double> cross_levels(std::size_t id, std::span<const double> weights) const;
   const Rows& rows_of(std::size_t id) const { return level_rows_[id - dense_size_]; }

@@ -13,8 +13,13 @@
 namespace winze {
 namespace {
 
-// Past this many coefficients, forming the curvature costs more than the steps it saves.
-constexpr std::size_t newton_size = 256;
+// Whether forming the curvature costs less than the steps that it saves. Softmax needs a block for each pair of
+// classes.
+bool suits_newton(const LinearProblem& problem, std::size_t size) {
+  const std::size_t rows = problem.design.rows();
+  if (problem.row_loss == RowLoss::squared) return size <= std::clamp<std::size_t>(rows, 256, 2000);
+  return size <= 256 && (problem.row_loss != RowLoss::softmax || problem.scores <= 4 || rows <= 1000);
+}
 
 std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, const LinearOptions& options,
                              Context& context, Effort& effort) {
@@ -25,7 +30,7 @@ std::vector<double> minimize(SmoothLoss& loss, const LinearProblem& problem, con
       (regression ? options.alpha.value_or(1) : 1 / options.inverse_strength) / design.total_weight();
   const bool sparse = options.penalty == Penalty::l1 && per_row > 0;
   if (!sparse) limits.l2 = per_row;
-  if (sparse || loss.size() <= std::max(newton_size, regression ? std::min<std::size_t>(design.rows(), 2000) : 0)) {
+  if (sparse || suits_newton(problem, loss.size())) {
     ActiveSetSolver solver(loss, context, limits);
     double l1 = sparse ? per_row : 0;
     if (sparse && regression) l1 = options.alpha ? *options.alpha / problem.y_spread : solver.least_l1_for_zero() / 100;

@@ -135,8 +135,8 @@ void predict_by_level(SortedFold& fold, const Dataset& data, double least) {
 }
 
 // `rows` is the weight that a level, or the missing values, need to be believed in full.
-double cross_validate(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
-                      double rows, FunctionRef<void(SortedFold&)> predict) {
+double cross_validate(std::span<const double> values, const Dataset& data, const FoldScoring& validation, double rows,
+                      FunctionRef<void(SortedFold&)> predict) {
   constexpr std::uint32_t unused = -1;
   constexpr std::uint32_t trains = -2;
   const Rows order = sort_order(values);

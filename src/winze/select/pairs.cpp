@@ -164,28 +164,28 @@ class Screen {
 };
 
 // Each column must be needed given the other, and counts only for what it did not explain alone.
-Evidence test_difference(const ColumnProbes& a, const ColumnProbes& b, const ScoreTester& tester,
-                         const Directions& target) {
+Explained test_difference(const ColumnProbes& a, const ColumnProbes& b, const ScoreTester& tester,
+                          const Directions& target) {
   const auto added_by = [&](const ColumnProbes& added, const ColumnProbes& other) {
     Directions alone = tester.constant();
     Directions basis = alone;
     ScoreTester::extend(alone, tester.direction(added.linear));
     ScoreTester::extend(basis, tester.direction(other.linear));
-    if (!ScoreTester::extend(basis, tester.direction(added.linear))) return Evidence{};
-    Evidence evidence = tester.test(std::span(basis).last(1), std::span(basis).first(basis.size() - 1), target);
+    if (!ScoreTester::extend(basis, tester.direction(added.linear))) return Explained{};
+    Explained evidence = tester.test(std::span(basis).last(1), std::span(basis).first(basis.size() - 1), target);
     const double gain = evidence.share - std::max(0.0, tester.test(std::span(alone).last(1), {}, target).share);
     evidence.statistic *= gain > 0 ? gain / evidence.share : 0;
     evidence.share = gain;
     return evidence;
   };
-  const Evidence first = added_by(a, b);
-  const Evidence second = added_by(b, a);
+  const Explained first = added_by(a, b);
+  const Explained second = added_by(b, a);
   return first.statistic < second.statistic ? first : second;
 }
 
 // Curves in each column are taken out first: the product of two correlated columns is much like a square.
-Evidence test_product(const ColumnProbes& a, const ColumnProbes& b, Form form, const ScoreTester& tester,
-                      const Directions& target) {
+Explained test_product(const ColumnProbes& a, const ColumnProbes& b, Form form, const ScoreTester& tester,
+                       const Directions& target) {
   Directions basis = tester.constant();
   for (const ColumnProbes* column : {&a, &b}) {
     for (const std::vector<float>& shape : column->shapes) ScoreTester::extend(basis, tester.direction(shape));
@@ -234,9 +234,9 @@ std::vector<Finding> test_pairs(const Probes& probes, const Directions& target, 
     context.progress("testing pairs", static_cast<double>(i) / static_cast<double>(pairs.size()));
     const ColumnProbes& a = probes.columns[pairs[i].first];
     const ColumnProbes& b = probes.columns[pairs[i].second];
-    const Evidence evidence = pairs[i].form == Form::difference
-                                  ? test_difference(a, b, probes.tester, target)
-                                  : test_product(a, b, pairs[i].form, probes.tester, target);
+    const Explained evidence = pairs[i].form == Form::difference
+                                   ? test_difference(a, b, probes.tester, target)
+                                   : test_product(a, b, pairs[i].form, probes.tester, target);
     tested[i] = {evidence.share, searched * evidence.p_value()};
   });
   for (std::size_t i = 0; i < pairs.size(); ++i) {

@@ -168,8 +168,8 @@ std::vector<Finding> test_alone(const Probes& probes, const Directions& target, 
       rescale(0, 1 / std::sqrt(tester.total()), shapes.back());
     }
     const std::span<const Direction> plain = std::span(shapes).first(probes.columns[j].plain_shapes);
-    for (const Evidence& evidence : {tester.test(plain, {}, target), tester.test(shapes, {}, target),
-                                     tester.test(probes.columns[j].cells, target)}) {
+    for (const Explained& evidence : {tester.test(plain, {}, target), tester.test(shapes, {}, target),
+                                      tester.test(probes.columns[j].cells, target)}) {
       findings[j].share = std::max(findings[j].share, evidence.share);
       findings[j].p_value = std::min(findings[j].p_value, tests * evidence.p_value());
     }

@@ -4,6 +4,7 @@
 
 #include "winze/explain/importance.h"
 #include "winze/learn/boosting.h"
+#include "winze/select/triples.h"
 
 namespace winze {
 namespace {
@@ -75,8 +76,14 @@ Ranking rank_by_relevance(const Dataset& data, double fdr, std::uint64_t seed, C
   const Probes probes(data, seed, context);
   const std::vector<Finding> alone = test_alone(probes, probes.target, context);
   std::vector<Finding> paired = test_pairs(probes, probes.target, true, context);
-  Ranking ranking{"auto", "share of the target's variance explained, alone and in a pair"};
+  const std::vector<Finding> in_threes = test_triples(probes, probes.target, context);
+  Ranking ranking{"auto", "share of the target's variance explained, alone and in combination"};
   for (std::size_t j = 0; j < alone.size(); ++j) {
+    // Triples get a small part of the error rate: they are rare, and most real ones are plain to see.
+    const double triple_p_value = 10 * in_threes[j].p_value;
+    if (paired[j].p_value > fdr && triple_p_value < paired[j].p_value) {
+      paired[j] = {in_threes[j].share, triple_p_value, in_threes[j].partner};
+    }
     // The best of many partners explains something by luck alone.
     if (paired[j].p_value > fdr) paired[j] = {0, paired[j].p_value};
     ranking.scores.push_back(std::min(1.0, alone[j].share + paired[j].share));

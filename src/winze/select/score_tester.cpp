@@ -9,7 +9,7 @@
 
 namespace winze {
 
-double Evidence::p_value() const { return freedom > 0 ? chi_square_tail(statistic, freedom) : 1; }
+double Explained::p_value() const { return freedom > 0 ? chi_square_tail(statistic, freedom) : 1; }
 
 ScoreTester::ScoreTester(const Dataset& data) : roots_(data.rows(), 1.0), by_unit_(all_rows(data.rows())) {
   // A sandwich statistic cannot exceed the number of units, so with few of them it could never show anything.
@@ -65,9 +65,9 @@ double ScoreTester::sandwich(Direction& terms) const {
   return dot(sums, sums);
 }
 
-Evidence ScoreTester::test(std::span<const Direction> probes, std::span<const Direction> given,
-                           Directions target) const {
-  Evidence evidence;
+Explained ScoreTester::test(std::span<const Direction> probes, std::span<const Direction> given,
+                            Directions target) const {
+  Explained evidence;
   const double spare = total_ - static_cast<double>(given.size());
   Direction terms(rows());
   for (Direction& residual : target) {
@@ -90,7 +90,7 @@ Evidence ScoreTester::test(std::span<const Direction> probes, std::span<const Di
   return evidence;
 }
 
-Evidence ScoreTester::test(const Cells& cells, const Directions& target) const {
+Explained ScoreTester::test(const Cells& cells, const Directions& target) const {
   struct Cell {
     double weight = 0;
     double spread = 0;  // the variance of the sum, per unit of the target's
@@ -99,7 +99,7 @@ Evidence ScoreTester::test(const Cells& cells, const Directions& target) const {
     double pending = 0;  // the terms of the latest unit
     std::uint32_t unit = 0;
   };
-  Evidence evidence;
+  Explained evidence;
   for (const Direction& component : target) {
     std::vector<Cell> table(cells.count);
     for (const Row row : by_unit_) {

@@ -9,7 +9,7 @@ namespace winze {
 using Direction = std::vector<double>;
 using Directions = std::vector<Direction>;
 
-struct Evidence {
+struct Explained {
   double statistic = 0;  // chi-square
   double freedom = 0;
   double share = 0;  // of the target's variance explained, less what chance would give
@@ -46,10 +46,10 @@ class ScoreTester {
   Directions components(const Directions& parts) const;
 
   // Whether orthonormal `probes` explain a target's components once the orthonormal `given` has.
-  Evidence test(std::span<const Direction> probes, std::span<const Direction> given, Directions target) const;
+  Explained test(std::span<const Direction> probes, std::span<const Direction> given, Directions target) const;
 
   // Whether the target's mean differs between cells.
-  Evidence test(const Cells& cells, const Directions& target) const;
+  Explained test(const Cells& cells, const Directions& target) const;
 
  private:
   double sandwich(Direction& terms) const;
