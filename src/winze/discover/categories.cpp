@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "winze/discover/pairs.h"
 #include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
@@ -14,9 +15,10 @@ namespace {
 constexpr std::size_t most_keys = 64;
 constexpr std::size_t most_crossed_keys = 10;
 constexpr std::size_t most_group_keys = 12;
-constexpr std::size_t most_subjects = 10;
+constexpr std::size_t most_subjects = 8;
+constexpr std::size_t most_grid_columns = 6;
 constexpr std::size_t fellows_for_target = 50;  // with fewer, a row's own target shows through its key's mean
-constexpr std::size_t fellows_for_groups = 8;
+constexpr std::size_t fellows_for_groups = 5;
 constexpr std::size_t scored_rows = 8'192;
 
 struct Key {
@@ -73,12 +75,13 @@ class KeySearch {
   }
 
   // Scores each subject's mean and deviation within the key's groups, and its place in them.
-  void add_group_statistics(Key& key, std::span<const std::size_t> subjects) const {
-    for (const std::size_t column : subjects) {
-      const Formula subject = column_formula(column);
-      if (search_.out_of_time() || std::find(key.parts.begin(), key.parts.end(), subject) != key.parts.end()) continue;
-      const std::span<const double> values = data_.table[column].values();
-      const Scores parents = greater_of(key.parents, search_.columns[column].scores);
+  void add_group_statistics(Key& key, std::span<const Parent> subjects) const {
+    for (const Parent& parent : subjects) {
+      const Formula& subject = parent.candidate.formula;
+      const auto in_key = [&](const Formula& part) { return columns_of(part) == columns_of(subject); };
+      if (search_.out_of_time() || std::any_of(key.parts.begin(), key.parts.end(), in_key)) continue;
+      const std::vector<double> values = evaluate(subject, data_.table);
+      const Scores parents = greater_of(key.parents, parent.candidate.scores);
       const Formula mean = statistic_formula(Statistic::mean, key.parts, subject);
       const std::vector<double> means = summarise(Statistic::mean, key.grouping, values, data_).by_row(key.grouping);
       // With few levels, a value for each tells a tree nothing that the key does not.
@@ -87,8 +90,8 @@ class KeySearch {
         add(key, statistic_formula(Statistic::deviation, key.parts, subject), "groups",
             summarise(Statistic::deviation, key.grouping, values, data_).by_row(key.grouping), {});
       }
-      if (search_.summaries[column].distinct <= 2) continue;
-      const bool positive = search_.summaries[column].least > 0;
+      if (parent.summary.distinct <= 2) continue;
+      const bool positive = parent.summary.least > 0;
       std::vector<double> relative(values.size());
       for (std::size_t row = 0; row < values.size(); ++row)
         relative[row] = positive ? values[row] / means[row] : values[row] - means[row];
@@ -162,28 +165,52 @@ std::vector<Key*> most_promising(std::vector<Key>& keys, std::size_t count, cons
   return order;
 }
 
-// Square cells, from coarse to fine, over two columns that act together, as latitude and longitude do.
-std::vector<Key> grid_keys(const Search& search, const Candidates& pairs) {
-  constexpr std::size_t most_grids = 3;
-  std::set<std::vector<std::size_t>> seen;
-  std::vector<Key> keys;
-  for (const Candidate& pair : best_of(pairs, std::min<std::size_t>(1, search.scorer.baselines() - 1), 30)) {
-    const std::vector<std::size_t> columns = columns_of(pair.formula);
-    const auto continuous = [&](std::size_t j) { return search.summaries[j].distinct > 50; };
-    if (seen.size() == tune("GRIDS", most_grids) || !std::all_of(columns.begin(), columns.end(), continuous) ||
-        !seen.insert(columns).second)
-      continue;
-    for (const double cells_per_deviation : {2.0, 6.0, 15.0, 35.0}) {
-      Key key{{}, pair.parents};
-      for (const std::size_t column : columns) {
-        const double step = round_down(1.5 * search.summaries[column].deviation / cells_per_deviation);
-        key.parts.push_back(
-            apply(Op::floor, step == 1 ? column_formula(column) : column_formula(column) / constant_formula(step)));
-      }
-      keys.push_back(std::move(key));
+// Cells over two columns that act together, as latitude and longitude do.
+Key grid_key(const Search& search, const std::vector<std::size_t>& columns, double cells_per_deviation) {
+  Key key;
+  for (const std::size_t column : columns) {
+    const double step = round_down(1.5 * search.summaries[column].deviation / cells_per_deviation);
+    key.parts.push_back(apply(Op::floor, step == 1 ? column_formula(column) : column_formula(column) / constant_formula(step)));
+    key.parents = greater_of(key.parents, search.columns[column].scores);
+  }
+  return key;
+}
+
+// Coarse grids over the pairs of important columns, then finer ones over the best two pairs, which alone are kept.
+std::vector<Key> open_grids(const Search& search, KeySearch& finder) {
+  std::vector<std::size_t> columns = search.numeric;
+  std::erase_if(columns, [&](std::size_t j) { return search.summaries[j].distinct <= 50; });
+  columns = search.most_important(columns, most_grid_columns);
+  std::vector<Key> coarse;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      for (const double cells_per_deviation : {2.0, 6.0}) coarse.push_back(grid_key(search, {columns[j], columns[i]}, cells_per_deviation));
     }
   }
-  return keys;
+  finder.open(coarse);
+  std::set<std::vector<std::size_t>> seen;
+  std::vector<Key> grids;
+  for (const Key* key : most_promising(coarse, 3, search.scorer)) {
+    const std::vector<std::size_t> pair = columns_of(key->parts[0] + key->parts[1]);
+    if (seen.size() == 2 || !seen.insert(pair).second) continue;
+    for (const double cells_per_deviation : {2.0, 6.0, 15.0, 35.0, 80.0}) grids.push_back(grid_key(search, pair, cells_per_deviation));
+  }
+  finder.open(grids);
+  return grids;
+}
+
+// The important columns, and the formulas that say most about the target: their mean over a row's fellows is less
+// noisy than the row's own value.
+std::vector<Parent> subjects_of(const Search& search, const Candidates& formulas) {
+  std::vector<std::size_t> columns = search.numeric;
+  std::erase_if(columns, [&](std::size_t j) { return search.data.table[j].type() == ColumnType::date; });
+  std::vector<Parent> subjects = column_parents(search, search.most_important(columns, most_subjects));
+  for (const std::string_view family : {"pairs", "directions"}) {
+    Candidates members = formulas;
+    std::erase_if(members, [&](const Candidate& candidate) { return candidate.family != family || columns_of(candidate.formula).size() > 4; });
+    for (Candidate& best : best_of(members, 0, tune("SUBJ", 2))) subjects.push_back(formula_parent(search, std::move(best)));
+  }
+  return subjects;
 }
 
 // A rank within groups is costly to fit, so it is tried only where the distance from the group's mean did well.
@@ -216,7 +243,7 @@ Candidates date_candidates(Search& search) {
   return parts;
 }
 
-Candidates category_candidates(Search& search, const Candidates& dates, const Candidates& pairs) {
+Candidates category_candidates(Search& search, const Candidates& dates, const Candidates& formulas) {
   KeySearch finder(search);
   std::vector<Key> singles = single_keys(search, dates);
   finder.open(singles);
@@ -244,8 +271,7 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
       }
     }
     finder.open(triples);
-    grids = grid_keys(search, pairs);
-    finder.open(grids);
+    grids = open_grids(search, finder);
   }
   tick("crosses");
 
@@ -255,10 +281,8 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
       if (group_keys.size() < most_group_keys && key.typical_size >= fellows_for_groups) group_keys.push_back(&key);
     }
     for (Key* key : most_promising(crosses, 2, search.scorer)) group_keys.push_back(key);
-    for (Key* key : most_promising(grids, 4, search.scorer)) group_keys.push_back(key);
-    std::vector<std::size_t> subjects = search.numeric;
-    std::erase_if(subjects, [&](std::size_t j) { return search.data.table[j].type() == ColumnType::date; });
-    subjects = search.most_important(subjects, most_subjects);
+    for (Key& key : grids) { if (key.typical_size < 500) group_keys.push_back(&key); }
+    const std::vector<Parent> subjects = subjects_of(search, formulas);
     search.context.for_each(group_keys.size(), [&](std::size_t i) {
       if (group_keys[i]->typical_size >= fellows_for_groups) finder.add_group_statistics(*group_keys[i], subjects);
     });

@@ -103,7 +103,7 @@ Candidates direction_candidates(Search& search) {
   std::vector<std::vector<float>> targets(search.scorer.outputs(), std::vector<float>(among.rows));
   for (std::size_t k = 0; k < targets.size(); ++k) {
     for (std::size_t row = 0; row < among.rows; ++row) {
-      targets[k][row] = search.scorer.gradient(row, 0, k) / (among.weights.empty() ? 1 : among.weights[row]);
+      targets[k][row] = search.scorer.gradient(row, std::min<std::size_t>(tune("DIRB", 0), search.scorer.baselines() - 1), k) / (among.weights.empty() ? 1 : among.weights[row]);
     }
   }
   std::vector<Formula> formulas;

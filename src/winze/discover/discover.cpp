@@ -18,7 +18,7 @@ namespace winze {
 namespace {
 
 constexpr std::size_t fewest_rows = 10;
-constexpr double holdout_share = 0.25;
+
 constexpr int evidence_folds = 4;
 
 struct Found {
@@ -46,26 +46,40 @@ Found search_rows(const Job& job, const Dataset& rows, double progress_from, dou
           search.pairs_were_limited};
 }
 
-// A holdout of a small table is too small to prove a modest gain, and a search of one is cheap enough to repeat.
-bool wants_folds(const Job& job, const Dataset& data) {
-  return data.rows() < 500 || (data.rows() < tune("FOLDS", 5'000) && data.rows() * job.modelled.size() < 400'000);
+// Each fold searches its training rows and tests on the rest. Most tables are settled by the first; a close call goes
+// on to the others, unless it is too large to repeat. Returns what the first found.
+Found search_and_test(const Job& job, const Dataset& data, Trial& trial) {
+  constexpr std::size_t most_repeated_cells = 3'000'000;
+  constexpr std::size_t most_repeated_rows = 60'000;
+  // In standard errors of the gain so far: above the first, it is proven despite the several looks at it; below one of
+  // the others, the remaining folds would hardly prove it.
+  constexpr double settled = 2.4;
+  constexpr std::array hopeless{-0.3, 0.5, 1.1};
+  const bool repeatable = data.rows() <= most_repeated_rows && data.rows() * job.modelled.size() <= most_repeated_cells;
+  std::vector<Fold> folds = make_folds(data, evidence_folds, job.options.seed);
+  std::reverse(folds.begin(), folds.end());  // with times, the last trains on most
+  Found first;
+  double start = 0;
+  for (std::size_t k = 0; k < folds.size(); ++k) {
+    const double end = start + 0.7 * (1 - start);
+    Found found = search_rows(job, data.take(folds[k].train), start, start + 0.8 * (end - start));
+    job.context.progress("testing on unseen rows", start + 0.8 * (end - start));
+    start = end;
+    if (k == 0 && found.features.empty()) return found;
+    trial.add_fold(folds[k], {}, found.features);
+    tick("evidence");
+    if (k == 0) first = std::move(found);
+    const double strength = trial.strength();
+    if (tune("FORCE", 0) || k == hopeless.size() || !repeatable) break;
+    if (trial.has_enough_rows() && (strength > settled || strength < hopeless[k])) break;
+    if (job.deadline.passed(time_for_baselines)) break;
+  }
+  return first;
 }
 
-// Searches each fold's training rows and tests on the rest. Returns what the last search found.
-Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fold>& folds, Comparison& comparison) {
-  const double share = folds.size() == 1 ? 1 : 1 / static_cast<double>(folds.size() + 1);
-  Found found;
-  for (std::size_t k = 0; k < folds.size(); ++k) {
-    // A later fold starts only if, at the pace so far, it will end in time.
-    if (k > 0 && job.deadline.passed(time_for_baselines)) break;
-    const double start = share * static_cast<double>(k);
-    found = search_rows(job, data.take(folds[k].train), start, start + 0.8 * share);
-    job.context.progress("testing on unseen rows", start + 0.8 * share);
-    if (found.features.empty() && folds.size() == 1) break;
-    comparison.add_fold(folds[k], {}, found.features);
-    tick("evidence");
-  }
-  return found;
+// A quarter more rows tells on a small table, and a search of one is cheap.
+bool is_small(const Job& job, const Dataset& data) {
+  return data.rows() < 5'000 && data.rows() * job.modelled.size() < 100'000;
 }
 
 void adopt(Recipe& recipe, std::vector<Feature> features) {
@@ -103,16 +117,13 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     return recipe;
   }
 
-  const std::vector<Fold> folds = wants_folds(job, sample)
-                                      ? make_folds(sample, evidence_folds, options.seed)
-                                      : std::vector{make_holdout(sample, tune("HOLD", holdout_share), options.seed)};
-  Comparison comparison(job, sample);
-  Found found = search_and_test(job, sample, folds, comparison);
-  if (comparison.has_rows()) recipe.evidence = comparison.evidence();
-  const bool proven = comparison.has_rows() && (comparison.proves_gain() || tune("FORCE", 0));
-  if (proven && folds.size() > 1 && !deadline.passed(time_for_baselines)) {
+  Trial trial(job, sample);
+  Found found = search_and_test(job, sample, trial);
+  if (trial.has_rows()) recipe.evidence = trial.evidence();
+  const bool proven = trial.has_rows() && (trial.proves_gain() || tune("FORCE", 0));
+  if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
     // The folds vouch for the search, so it may now use every row.
-    Found whole = search_rows(job, sample, 0.8, 1);
+    Found whole = search_rows(job, sample, 0.9, 1);
     if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);
   } else if (proven && options.for_model == ForModel::trees && tune("REFIT", 1)) {
     // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.

@@ -18,7 +18,7 @@ constexpr double smallest_gain = 0.001;
 constexpr std::size_t fewest_tested_rows = 30;
 constexpr std::size_t stretches_of_time = 30;
 // Folds share training rows, so their errors are not independent and the plain variance of their mean is too small.
-constexpr double variance_of_folds = 1.3;
+constexpr double variance_of_folds = 1.2;
 
 Table feature_table(const std::vector<Feature>& features, const Table& table, Context& context) {
   std::vector<std::vector<double>> values(features.size());
@@ -52,14 +52,14 @@ Rows rows_at(const Rows& rows, Rows places) {
 
 }  // namespace
 
-Comparison::Comparison(const Job& job, const Dataset& data) : job_(job), data_(data) {
+Trial::Trial(const Job& job, const Dataset& data) : job_(job), data_(data) {
   if (job.options.for_model == ForModel::trees)
     bins_ = bin_table(data.table.select(job.modelled), data.weights, narrow_bins, job.context);
 }
 
 // Like a user's own booster, it stops early on some of its training rows. Few rows make one fit noisy, so there the
 // scores of several are averaged.
-Matrix Comparison::predict_with_trees(const Fold& fold, const Table& added) const {
+Matrix Trial::predict_with_trees(const Fold& fold, const Table& added) const {
   Bins bins = bins_;
   for (BinnedColumn& column : bin_table(added, data_.weights, narrow_bins, job_.context))
     bins.push_back(std::move(column));
@@ -73,7 +73,7 @@ Matrix Comparison::predict_with_trees(const Fold& fold, const Table& added) cons
   if (can_split(train)) {
     stops = make_folds(train, train.rows() < 2'000 ? 5 : 8, job_.options.seed + 2);
     stops.erase(stops.begin(),
-                stops.end() - std::clamp<std::size_t>(3'000 / train.rows(), 1, std::min<std::size_t>(2, stops.size())));
+                stops.end() - std::min<std::size_t>(train.rows() < 30'000 ? tune("BAG", 3) : 1, stops.size()));
   } else {
     options.early_stopping = false;
     options.n_estimators = 30;
@@ -88,14 +88,14 @@ Matrix Comparison::predict_with_trees(const Fold& fold, const Table& added) cons
   return mean;
 }
 
-Matrix Comparison::predict(const Fold& fold, const std::vector<Feature>& features) const {
+Matrix Trial::predict(const Fold& fold, const std::vector<Feature>& features) const {
   const Table added = feature_table(features, data_.table, job_.context);
   if (job_.options.for_model == ForModel::trees) return predict_with_trees(fold, added);
   const Table columns = without_outliers(data_.table.select(job_.modelled), fold.train);
   return linear_scores(data_.with_table(columns.beside(added)), fold.train, job_.context);
 }
 
-void Comparison::add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after) {
+void Trial::add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after) {
   std::array<std::vector<double>, 2> losses;
   const bool same = std::equal(before.begin(), before.end(), after.begin(), after.end(),
                                [](const Feature& a, const Feature& b) { return a.formula == b.formula; });
@@ -113,7 +113,7 @@ void Comparison::add_fold(const Fold& fold, const std::vector<Feature>& before, 
 }
 
 // The delta method on the logarithm of the ratio of the losses, with a variance that allows for clusters.
-Evidence Comparison::evidence() const {
+Evidence Trial::evidence() const {
   std::vector<double> weights;
   double total = 0;
   for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
@@ -143,12 +143,19 @@ Evidence Comparison::evidence() const {
   return evidence;
 }
 
-bool Comparison::proves_gain() const {
+bool Trial::has_enough_rows() const { return tested_.size() >= fewest_tested_rows; }
+
+double Trial::strength() const {
+  const Evidence found = evidence();
+  return found.gain > found.low ? 1.96 * found.gain / (found.gain - found.low) : 0;
+}
+
+bool Trial::proves_gain() const {
   const Evidence found = evidence();
   double over_constant = 0;
   for (std::size_t i = 0; i < tested_.size(); ++i)
     over_constant += data_.weight(tested_[i]) * (constant_[i] - after_[i]);
-  return found.low > 0 && found.gain >= smallest_gain && found.rows >= fewest_tested_rows && over_constant > 0;
+  return found.low > 0 && found.gain >= smallest_gain && has_enough_rows() && over_constant > 0;
 }
 
 }  // namespace winze

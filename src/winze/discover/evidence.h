@@ -6,17 +6,21 @@
 namespace winze {
 
 // How a model does on rows that it never saw, with and without some features. Folds add up.
-class Comparison {
+class Trial {
  public:
-  // `data` is dense, and outlives the comparison.
-  Comparison(const Job& job, const Dataset& data);
+  // `data` is dense, and outlives the trial.
+  Trial(const Job& job, const Dataset& data);
 
   // Trains on the fold's training rows, beside the columns, with the features `before` and with those `after`. Both
   // must have been found and fitted without the fold's test rows.
   void add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after);
 
   bool has_rows() const { return !tested_.empty(); }
-  Evidence evidence() const;
+  bool has_enough_rows() const;
+Evidence evidence() const;
+// The gain in standard errors.
+double strength() const;
+
 
   // Whether the whole interval is a gain, of a size that matters, and the model with the features beats a constant.
   bool proves_gain() const;

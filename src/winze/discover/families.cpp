@@ -74,7 +74,7 @@ Generated generate_candidates(Search& search) {
 
   // Other families grow from pairs, even where pairs themselves are not wanted.
   Candidates pairs;
-  if (options.wants("pairs") || wanted("deep") || wanted("crosses") || wanted("dates")) {
+  if (options.wants("pairs") || wanted("deep") || wanted("dates")) {
     pairs = uses_quick_tests(search) ? quickly_tested_pairs(search) : pair_candidates(search);
   }
   tick("pairs");
@@ -96,7 +96,9 @@ Generated generate_candidates(Search& search) {
   const Candidates dates = wanted("dates") ? date_candidates(search) : Candidates{};
   if (wanted("counts") || wanted("crosses") || wanted("groups") || wanted("target_means")) {
     search.progress("trying statistics of groups", 0.65);
-    append(all, category_candidates(search, dates, pairs));
+    Candidates formulas = all;
+append(formulas, pairs);
+append(all, category_candidates(search, dates, formulas));
   }
   tick("groups");
   for (Candidate& pair : pairs) {

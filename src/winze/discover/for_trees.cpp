@@ -5,6 +5,7 @@
 
 #include "winze/discover/shortlist.h"
 #include "winze/discover/tune.h"
+
 #include "winze/formula/statistics.h"
 #include "winze/formula/text.h"
 
@@ -44,9 +45,9 @@ Matrix out_of_fold(const std::vector<Fold>& folds, const std::vector<BoostedFit>
 }
 
 // Fits boosters on the columns and parts of a shortlist.
-class Trials {
+class Contest {
  public:
-  Trials(const Search& search, std::vector<Listed> shortlist, std::vector<Fold> folds)
+  Contest(const Search& search, std::vector<Listed> shortlist, std::vector<Fold> folds)
       : search_(search),
         columns_(bins_at(search.bins, baseline_places(search))),
         shortlist_(std::move(shortlist)),
@@ -54,6 +55,7 @@ class Trials {
     // A fold's test rows must meet a statistic as new rows would.
     for (const Fold& fold : folds_) {
       const Dataset train = search.data.take(fold.train);
+      
       Bins& bins = listed_by_fold_.emplace_back();
       for (const Listed& listed : shortlist_) bins.push_back(listed.bins);
       search.context.for_each(bins.size(), [&](std::size_t i) {
@@ -63,9 +65,13 @@ class Trials {
     }
   }
 
+  struct Use {
+    std::size_t member;
+    double gain = 0;
+    double votes = 0;  // the same with each tree counted alike, so that the first few trees do not decide
+  };
   struct Result {
-    std::vector<std::size_t> members;  // most useful first
-    std::vector<double> shares;        // of their summed gain
+    std::vector<Use> uses;  // of the members that any tree used
     double loss = 0;
   };
 
@@ -82,19 +88,21 @@ class Trials {
       fits[k] = boost(std::move(bins), search_.data, folds_[k], of_fold, search_.context);
     });
     Result result;
-    std::vector<double> gains(members.size());
+    for (const std::size_t member : members) result.uses.push_back({member});
     for (const BoostedFit& fit : fits) {
       result.loss += fit.test_loss / static_cast<double>(fits.size());
-      for (std::size_t i = 0; i < members.size(); ++i) gains[i] += fit.column_gain[columns_.size() + i];
+      for (const Tree& tree : fit.trees) {
+        double total = 0;
+        for (const Node& node : tree.nodes) total += node.gain;
+        for (const Node& node : tree.nodes) {
+          if (node.column < std::ssize(columns_)) continue;
+          Use& use = result.uses[node.column - columns_.size()];
+          use.gain += node.gain;
+          use.votes += node.gain / total;
+        }
+      }
     }
-    Rows order = all_rows(members.size());
-    std::stable_sort(order.begin(), order.end(), [&](Row a, Row b) { return gains[a] > gains[b]; });
-    const double total = std::accumulate(gains.begin(), gains.end(), 0.0);
-    for (const Row i : order) {
-      if (!(gains[i] > 0)) break;
-      result.members.push_back(members[i]);
-      result.shares.push_back(gains[i] / total);
-    }
+    std::erase_if(result.uses, [](const Use& use) { return !(use.gain > 0); });
     if (tune("SHOW", 0))
       fmt::print(stderr, "[{} members loss {:.5} rounds {}] ", members.size(), result.loss, fits[0].rounds);
     return result;
@@ -108,11 +116,34 @@ class Trials {
   std::vector<Listed> shortlist_;
   std::vector<Fold> folds_;
   std::vector<Bins> listed_by_fold_;
+
 };
 
-std::vector<std::size_t> first_of(std::vector<std::size_t> members, std::size_t count) {
-  members.resize(std::min(members.size(), count));
+// Puts the most useful first, and returns up to `count` of them.
+std::vector<std::size_t> best_by(double Contest::Use::*measure, std::vector<Contest::Use>& uses, std::size_t count) {
+  std::stable_sort(uses.begin(), uses.end(), [&](const auto& a, const auto& b) { return a.*measure > b.*measure; });
+  std::vector<std::size_t> members;
+  for (std::size_t i = 0; i < std::min(count, uses.size()); ++i) members.push_back(uses[i].member);
   return members;
+}
+
+// Where a few features hold most of the gain, sees whether the rest are needed at all. One trial is noisy, so the few
+// must do better, unless the gain is so great that the noise is nothing beside it.
+Contest::Result fewest_needed(const Search& search, const Contest& contest, Contest::Result best) {
+  const double gain = search.baseline_loss - best.loss;
+  const double tolerance = gain > 0.4 * search.baseline_loss ? 0.03 * gain : 0;
+  double total = 0;
+  for (const Contest::Use& use : best.uses) total += use.gain;
+  for (const std::size_t count : {1, 2, 3, 5, 8}) {
+    const std::vector<std::size_t> members = best_by(&Contest::Use::gain, best.uses, count);
+    if (count >= best.uses.size() || search.deadline.passed(time_for_selection)) break;
+    double held = 0;
+    for (std::size_t i = 0; i < count; ++i) held += best.uses[i].gain;
+    const bool dominate = best.uses[count - 1].gain > 2.5 * best.uses[count].gain;
+    if (held < 0.5 * total || !(dominate || tolerance > 0)) continue;
+    if (Contest::Result fewer = contest.run(members, 1e9); fewer.loss <= best.loss + tolerance) return fewer;
+  }
+  return best;
 }
 
 }  // namespace
@@ -165,46 +196,39 @@ void use_boosted_baselines(Search& search) {
     baselines.push_back(std::move(scores));
   }
   search.use_scorer({search.data, baselines});
+ 
+ search.baseline_loss = loss;
 }
 
 std::vector<Feature> select_for_trees(Search& search, const Candidates& candidates) {
   const auto wanted = static_cast<std::size_t>(search.options.max_features);
   std::vector<Listed> shortlist =
-      make_shortlist(search, candidates, std::max<std::size_t>(tune("SHORT", 120), 3 * wanted));
+      make_shortlist(search, candidates, std::max<std::size_t>(tune("SHORT", 240), 3 * wanted));
   tick("shortlist");
   std::vector<Fold> folds = inner_folds(search, 5);
   if (shortlist.empty() || folds.empty()) return {};
   // The last folds, which with times are the ones that train on most.
   const std::size_t used =
-      std::clamp<std::size_t>(tune("FOLDROWS", 8'000) / search.data.rows(), 1, std::min<std::size_t>(3, folds.size()));
+      std::clamp<std::size_t>(tune("FOLDROWS", 25'000) / search.data.rows(), 1, std::min<std::size_t>(3, folds.size()));
   folds.erase(folds.begin(), folds.end() - used);
   std::vector<std::size_t> everyone(shortlist.size());
   std::iota(everyone.begin(), everyone.end(), 0);
-  const Trials trials(search, std::move(shortlist), std::move(folds));
+  const Contest contest(search, std::move(shortlist), std::move(folds));
   tick("refit");
 
   search.progress("choosing features", 0.7);
-  const auto in_time = [&] { return !search.deadline.passed(time_for_selection); };
-  Trials::Result best = trials.run(everyone, tune("COLS", 40));
-  if (best.members.size() > 2 * wanted && in_time())
-    best = trials.run(first_of(best.members, 2 * wanted), tune("COLS", 40));
-  if (best.members.size() > wanted && in_time()) best = trials.run(first_of(best.members, wanted), tune("COLS", 40));
-  best.members = first_of(best.members, wanted);
-  // Where a few features hold nearly all the gain, see whether the rest are needed at all.
-  double held = 0;
-  for (std::size_t count = 1; count < best.members.size() && count <= 8 && in_time(); ++count) {
-    held += best.shares[count - 1];
-    if (held < 0.75 || (count > 2 && count % 4 != 0)) continue;
-    Trials::Result fewer = trials.run(first_of(best.members, count), 1e9);
-    const double constant_loss = mean_loss(search.data, constant_scores(search.data));
-    if (fewer.loss <= best.loss + 0.005 * (constant_loss - best.loss)) best = std::move(fewer);
+  Contest::Result best = contest.run(everyone, tune("COLS", 40));
+  for (const std::size_t count : {2 * wanted, wanted}) {
+    if (best.uses.size() <= count || search.deadline.passed(time_for_selection)) continue;
+    best = contest.run(best_by(count > 4 ? &Contest::Use::votes : &Contest::Use::gain, best.uses, count), tune("COLS", 40));
   }
+  best = fewest_needed(search, contest, std::move(best));
   tick("select");
 
   std::vector<Feature> features;
-  for (std::size_t i = 0; i < best.members.size(); ++i) {
-    const Candidate& candidate = trials.candidate(best.members[i]);
-    features.push_back({"", candidate.formula, std::string(candidate.family), best.shares[i]});
+  for (const std::size_t member : best_by(&Contest::Use::gain, best.uses, wanted)) {
+    const Candidate& candidate = contest.candidate(member);
+    features.push_back({"", candidate.formula, std::string(candidate.family), best.uses[features.size()].gain});
   }
   return features;
 }

@@ -200,7 +200,9 @@ Candidates screen_pairs(Search& search, const std::vector<Parent>& parents, std:
     const Parent& a = parents[first];
     const Parent& b = parents[second];
     Formula formula = all.forms[form].formula(a, b);
-    if (!treats_dates_sensibly(formula, search.data.table)) continue;
+    // Of two parents far apart, the minimum is nearly always the same one.
+const bool apart = std::abs(a.summary.mean - b.summary.mean) > a.summary.deviation + b.summary.deviation;
+if (((formula.op == Op::min || formula.op == Op::max) && apart) || !treats_dates_sensibly(formula, search.data.table)) continue;
     candidates.push_back({std::move(formula), family, {}, greater_of(a.candidate.scores, b.candidate.scores)});
   }
   search.candidates -= candidates.size();  // they are counted again when they are scored
@@ -217,7 +219,7 @@ Candidates pair_candidates(Search& search) {
     search.pairs_were_limited = true;
   }
   if (anchors < width || (search.options.time_limit && width > 100)) columns = search.most_important(columns, width);
-  const auto count = static_cast<std::size_t>(width > 100 ? 600 : tune("PAIRS", 100));
+  const auto count = static_cast<std::size_t>(width > 100 ? 600 : tune("PAIRS", 200));
   Candidates candidates = screen_pairs(search, column_parents(search, columns), anchors, count, "pairs");
   search.score(candidates);
   refine(search, candidates);

@@ -25,11 +25,16 @@ double share_of(std::string_view family) {
 // Families and baselines take turns, each with its best.
 Candidates in_turns(const Search& search, const Candidates& candidates, std::size_t count) {
   std::map<std::string_view, Candidates> by_family;
-  for (const Candidate& candidate : candidates) by_family[candidate.family].push_back(candidate);
+  double best_column = 0;
+  for (const Candidate& column : search.columns) best_column = std::max(best_column, column.scores[0]);
+  for (const Candidate& candidate : candidates) {
+    const bool sums_up = candidate.scores[0] > tune("HOG", 1) * best_column || (tune("HOGD", 1) && candidate.family == "directions");
+    if (sums_up && candidate.gain(search.scorer.baselines() - 1) < tune("HOGG", 25)) continue;
+    by_family[candidate.family].push_back(candidate);
+  }
   std::multimap<double, Candidate> by_turn;
   for (const auto& [family, members] : by_family) {
-    for (std::size_t baseline = 0; baseline < search.scorer.baselines(); ++baseline) {
-      double turn = 0;
+    for (std::size_t baseline = std::min<std::size_t>(tune("FIRSTB", 1), search.scorer.baselines() - 1); baseline < search.scorer.baselines(); ++baseline) { double turn = 0;
       for (Candidate& candidate : best_of(members, baseline, count)) {
         if (candidate.gain(baseline) > tune("MINGAIN", 3))
           by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));

@@ -1,0 +1,273 @@
+"""FeatureDiscoverer as a transformer: its options, its recipes and the traps."""
+
+import json
+import multiprocessing
+import pickle
+import signal
+import subprocess
+import sys
+import time
+
+import lightgbm
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from command import loans, refusal
+from command import winze as run
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import winze
+from winze import FeatureDiscoverer
+
+pytestmark = pytest.mark.filterwarnings("ignore::winze.LeakWarning")
+
+
+def hidden_ratio(rows=1200, noise=3):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.lognormal(2, 0.8, (rows, noise + 2)), columns=["a", "b", *(f"n{j}" for j in range(noise))])
+    y = rng.integers(0, 2, rows)
+    X["b"] = X.a * (1 + 0.04 * y + rng.normal(0, 0.012, rows))
+    X["city"] = rng.choice(["Oslo", "Rome", "NA"], rows)
+    X.loc[::11, "n0"] = np.nan
+    return X, y
+
+
+@pytest.fixture(scope="module")
+def finder():
+    X, y = hidden_ratio()
+    found = FeatureDiscoverer().fit(X, y)
+    for formula in ("n0 / n1", "count(city)", "target_mean(city)", "rank(n1 by city)", "n1 - mean(n1 by city)"):
+        found.add_formula(formula, X, y)
+    return found
+
+
+def recipe_bytes(n_jobs, for_model="trees"):
+    return pickle.dumps(FeatureDiscoverer(n_jobs=n_jobs, for_model=for_model).fit(*hidden_ratio(noise=40))._recipe)
+
+
+@parametrize_with_checks([FeatureDiscoverer(), FeatureDiscoverer(for_model="linear")])
+def test_scikit_learns_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("for_model", ["trees", "linear"])
+def test_the_same_bytes_on_any_threads_and_after_a_fork(for_model):
+    expected = recipe_bytes(1, for_model)
+    assert recipe_bytes(2, for_model) == recipe_bytes(7, for_model) == expected
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(recipe_bytes, (2, for_model)).get(120) == expected
+
+
+def test_statistics_equal_pandas(finder):
+    X, _ = hidden_ratio()
+    rich = finder.transform(X)
+    by_city = X.groupby("city").n1
+    assert np.array_equal(rich["n0 / n1"], X.n0 / X.n1, equal_nan=True)
+    assert (rich["count(city)"] == by_city.transform("size")).all()
+    assert np.allclose(rich["n1 - mean(n1 by city)"], X.n1 - by_city.transform("mean"))
+    assert np.allclose(rich["rank(n1 by city)"], by_city.rank(pct=True), atol=0.07)
+
+
+def test_a_row_is_the_same_alone_and_in_any_container(finder):
+    X, _ = hidden_ratio()
+    rich = finder.transform(X)
+    assert list(rich.columns) == list(finder.get_feature_names_out())
+    for row in (0, 700):
+        pd.testing.assert_frame_equal(finder.transform(X.iloc[[row]]), rich.iloc[[row]])
+    new = rich.iloc[:, X.shape[1] :].to_numpy()
+    from_polars = finder.transform(pl.from_pandas(X))[:, X.shape[1] :].to_numpy()
+    from_array = finder.transform(X.to_numpy())[:, X.shape[1] :].astype(float)
+    assert np.array_equal(from_polars, new, equal_nan=True) and np.array_equal(from_array, new, equal_nan=True)
+
+
+def test_new_data_is_matched_by_name_and_value(finder):
+    X, _ = hidden_ratio(50)
+    X.index = X.index[::-1] * 3
+    kept = X.copy()
+    expected = finder.transform(X)
+    assert expected.index.equals(X.index) and X.equals(kept)
+    shuffled = X.assign(extra=1, city=pd.Categorical(X.city, ["Rome", "Kyiv", "NA", "Oslo"])).iloc[:, ::-1]
+    pd.testing.assert_frame_equal(finder.transform(shuffled).drop(columns="city"), expected.drop(columns="city"))
+    assert (finder.transform(X.assign(city="Kyiv"))["count(city)"] == 1).all()
+    with pytest.raises(ValueError, match='no column "b"'):
+        finder.transform(X.drop(columns="b"))
+
+
+@settings(max_examples=50, deadline=None, derandomize=True)
+@given(st.lists(st.floats(), min_size=5, max_size=5))
+def test_no_feature_is_ever_infinite(finder, values):
+    new = finder.transform([[*values, "Oslo"]])[:, 6:].astype(float)
+    assert not np.isinf(new).any()
+
+
+def test_awkward_names_are_kept_and_new_ones_suit_lightgbm():
+    X, y = hidden_ratio()
+    X.columns = ["x, y", "mg/L [raw]", "Возраст", "net-gain", "a: {b} < 1", "city"]
+    found = FeatureDiscoverer().fit(X, y).add_formula("min(`net-gain`, `a: {b} < 1`) / Возраст", X, y)
+    rich = found.transform(X)
+    assert list(rich.columns[:6]) == list(X.columns) and rich.columns.is_unique
+    assert found.features_[0].columns == ["x, y", "mg/L [raw]"]
+    assert lightgbm.LGBMClassifier(n_estimators=5, verbose=-1).fit(rich.iloc[:, 6:], y).score(rich.iloc[:, 6:], y) > 0.9
+
+
+def test_it_works_in_a_pipeline_and_fit_transform_is_transform():
+    X, y = hidden_ratio()
+    model = make_pipeline(FeatureDiscoverer(for_model="linear"), winze.LinearClassifier())
+    assert model.fit(X[:900], y[:900]).score(X[900:], y[900:]) > 0.9
+    pd.testing.assert_frame_equal(FeatureDiscoverer().fit_transform(X, y), FeatureDiscoverer().fit(X, y).transform(X))
+
+
+def test_rare_classes_many_classes_and_missing_targets():
+    X, y = hidden_ratio()
+    labels = np.where(y, "yes", "no").astype(object)
+    labels[:3] = "rare", None, None
+    found = FeatureDiscoverer().fit(X, labels)
+    assert found.n_rows_without_target_ == 2 and found.features_[0].columns == ["a", "b"]
+    many = pd.qcut(X.b / X.a, 100, labels=False).astype(str)
+    assert FeatureDiscoverer().fit(X, many).features_[0].columns == ["a", "b"]
+
+
+def test_a_recipe_is_the_same_in_python_and_the_command(finder, tmp_path):
+    X, _ = hidden_ratio()
+    finder.save(tmp_path / "recipe.json")
+    X.to_csv(tmp_path / "new.csv", index=False)
+    run("transform", tmp_path / "recipe.json", tmp_path / "new.csv", "-o", tmp_path / "out.parquet")
+    expected = finder.transform(X)
+    for other in (winze.load(tmp_path / "recipe.json").transform(X), pickle.loads(pickle.dumps(finder)).transform(X)):
+        pd.testing.assert_frame_equal(other, expected)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet").iloc[:, 6:], expected.iloc[:, 6:], check_exact=True)
+    assert run("show", tmp_path / "recipe.json").stdout == finder.summary()
+
+
+def test_the_command_discovers_adds_and_removes(tmp_path):
+    table, recipe, mine, less = (tmp_path / name for name in ("loans.csv", "recipe.json", "mine.json", "less.json"))
+    loans().to_csv(table, index=False)
+    found = json.loads(run("discover", table, "--target", "default", "-o", recipe, "--json").stdout)
+    assert found["features"][0]["columns"] == ["debt", "income"] and found["evidence"]["low"] > 0
+    added = run("add", recipe, table, "--target", "default", "--formula", "mean(age by region)", "-o", mine, "--json")
+    assert json.loads(added.stdout)["features"][-1]["evidence"]["rows"] == 600
+    run("remove", mine, "--feature", "1", "-o", less)
+    assert winze.load(less).features_ == winze.load(mine).features_[1:]
+    assert "no feature helps" in run("discover", table, "--target", "region", "-o", recipe).stdout
+    assert winze.load(recipe).features_ == []
+    mine.write_text(mine.read_text().replace('"divide"', '"multiply"'))
+    assert "does not match its steps" in refusal("transform", mine, table, "-o", tmp_path / "out.csv")
+
+
+def test_a_typed_formula_comes_with_its_evidence():
+    X, y = hidden_ratio()
+    found = FeatureDiscoverer(exclude=["a"]).fit(X, y)
+    assert found.features_ == []
+    useless = found.add_formula("n1 * n2", X, y).features_[0].evidence
+    useful = found.add_formula("b / a", X, y).features_[1].evidence
+    assert useless.low < 0 and useful.low > 0.5
+    assert [feature.name for feature in found.remove_feature("n1*n2").features_] == ["b / a"]
+    with pytest.raises(ValueError, match="already has"):
+        found.add_formula("b/a", X, y)
+
+
+@pytest.mark.parametrize(
+    ("options", "formulas"),
+    [
+        ({"operators": ["(a - b) / (a + b)"]}, {"(a - b) / (a + b)"}),
+        ({"operators": ["log(a) - log(b)", "sum"]}, {"log(a) - log(b)"}),
+        ({"operators": ["growth"]}, {"a / b - 1", "b / a - 1"}),
+        ({"operators": ["inverse_growth"]}, {"b / (a - b)", "a / (b - a)"}),
+        ({"families": ["pairs"]}, {"a / b", "b / a"}),
+    ],
+)
+def test_only_the_forms_asked_for_are_used(options, formulas):
+    found = FeatureDiscoverer(max_features=1, **options).fit(*hidden_ratio())
+    assert len(found.features_) == 1 and found.features_[0].formula in formulas
+
+
+@pytest.mark.parametrize("family", ["residuals", "directions", "components"])
+def test_each_linear_family_finds_a_contrast(family):
+    rng = np.random.default_rng(0)
+    common, contrast = rng.normal(size=(2, 2000, 1))
+    X = common * [1, 1, 1, 1, 1, 1] + contrast * [0.8, 0.8, 0.8, -0.8, -0.8, -0.8] + rng.normal(0, 0.3, (2000, 6))
+    X[:, 3:] = X[:, 3:] if family == "components" else X[:, :3] + 0.3 * contrast + rng.normal(0, 0.1, (2000, 3))
+    found = FeatureDiscoverer(families=[family]).fit(X, contrast[:, 0] + rng.normal(0, 0.1, 2000))
+    assert {feature.family for feature in found.features_} == {family}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"judge": "knn"},
+        {"judge": "stump", "threshold": 0.9, "metric": "roc_auc"},
+        {"judge": "stump", "threshold": 0.4, "metric": "log_loss"},
+        {"judge": "stump", "threshold": "parents"},
+        {"judge": "stump", "threshold": "cv", "for_model": "linear"},
+        *({"judge": "stump", "first_pass": test, "full_search_columns": 3} for test in ("rosenbaum", "chi2", "knn", "svm")),
+    ],
+    ids=str,
+)
+def test_the_classic_procedure(options):
+    assert FeatureDiscoverer(families=["pairs"], **options).fit(*hidden_ratio()).features_[0].columns == ["a", "b"]
+
+
+def test_a_threshold_that_nothing_passes():
+    assert FeatureDiscoverer(judge="stump", threshold=0.999).fit(*hidden_ratio()).features_ == []
+
+
+def test_a_time_limit_says_when_it_cut_the_search_short():
+    X, y = hidden_ratio()
+    assert "time limit" in FeatureDiscoverer(time_limit=1e-6).fit(X, y).notes_[-1]
+    assert FeatureDiscoverer(time_limit=1e6).fit(X, y).summary() == FeatureDiscoverer().fit(X, y).summary()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"for_model": "forest"}, "one of trees, linear"),
+        ({"operators": ["quotient"]}, "neither a template"),
+        ({"operators": ["a / e"]}, 'unknown column "e"'),
+        ({"families": ["pair"]}, "any of pairs"),
+        ({"exclude": ["citi"]}, 'did you mean "city"'),
+        ({"threshold": 0.6}, "apply to the judges"),
+        ({"judge": "knn", "metric": "r2"}, "r2"),
+    ],
+)
+def test_bad_options_are_named(options, cause):
+    with pytest.raises(ValueError, match=cause):
+        FeatureDiscoverer(**options).fit(*hidden_ratio(100))
+
+
+def test_bad_data_is_named():
+    X, y = hidden_ratio(100)
+    with pytest.raises(ValueError, match="too few rows"):
+        FeatureDiscoverer().fit(X[:6], y[:6])
+    with pytest.raises(ValueError, match="constant"):
+        FeatureDiscoverer().fit(X, np.ones(100))
+
+
+@pytest.mark.parametrize("for_model", ["trees", "linear"])
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(data=st.data())
+def test_any_small_table_gives_a_recipe_that_loads(for_model, data):
+    rng = np.random.default_rng(data.draw(st.integers(0, 1000)))
+    rows = data.draw(st.integers(10, 200))
+    pools = st.lists(st.floats(), min_size=1, max_size=4) | st.just(list(rng.normal(size=rows)))
+    X = np.column_stack([rng.choice(pool, rows) for pool in data.draw(st.lists(pools, min_size=1, max_size=5))])
+    y = np.resize(data.draw(st.sampled_from([[0, 1], [0.5, 1e9, -3.0], [*"abcdefg"], [1] + [0] * 200])), rows)
+    found = FeatureDiscoverer(for_model=for_model).fit(X, y)
+    assert np.array_equal(pickle.loads(pickle.dumps(found)).transform(X), found.transform(X), equal_nan=True)
+
+
+def test_ctrl_c_ends_a_search_of_millions_of_candidates():
+    script = (
+        "import numpy as np, winze\n"
+        "finder, X = winze.FeatureDiscoverer(first_pass='knn'), np.random.default_rng(0).normal(size=(2000, 2000))\n"
+        "print(flush=True)\n"
+        "finder.fit(X, X[:, 0] > 0)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stdout.readline()
+        time.sleep(1)
+        child.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
