@@ -256,6 +256,9 @@ def large_models():
     noise = X["c0"] + rng.normal(size=1500)
     wide = pd.DataFrame(rng.normal(size=(60, 900))).add_prefix("c")
     steps = pd.DataFrame({"c0": np.arange(150.0)})
+    bits = pd.DataFrame(itertools.product([0, 1], repeat=11)).add_prefix("c").sample(frac=1, random_state=0)
+    towns = X.assign(town=[f"t{number}" for number in rng.integers(0, 45, 1500)])
+    by_town = towns["town"].str[1:].astype(int) % 4
     unpruned = {"min_samples_leaf": 1, "ccp_alpha": 0.0}
     fitted = {
         "booster": (
@@ -265,13 +268,16 @@ def large_models():
         ),
         "forest": (winze.RandomForestRegressor(n_estimators=3, min_samples_leaf=1), X, noise),
         "chain": (winze.DecisionTreeRegressor(**unpruned), steps, steps["c0"] % 2),
+        "balanced": (winze.DecisionTreeRegressor(**unpruned), bits, bits @ 2.0 ** np.arange(11)),
+        "level_sets": (winze.GradientBoostingClassifier(n_estimators=5), towns, by_town),
+        "level_weights": (winze.LinearClassifier(), towns, by_town),
         "wide": (winze.LinearRegressor(), wide, wide["c0"]),
         "classes": (winze.NearestPrototypeClassifier(), X, np.arange(1500) % 130),
     }
     return {name: (model.fit(frame, y), frame[:150]) for name, (model, frame, y) in fitted.items()}
 
 
-@pytest.mark.parametrize("name", ["booster", "forest", "chain", "wide", "classes"])
+@pytest.mark.parametrize("name", ["booster", "forest", "chain", "balanced", "level_sets", "level_weights", "wide", "classes"])
 def test_large_models_stay_within_the_engines_limits(engine, large_models, name):
     check_model(engine, *large_models[name])
 
@@ -298,6 +304,13 @@ def test_sqlite_reads_numbers_held_as_text_and_no_other_text(arithmetic):
 def test_c_under_clang(arithmetic):
     check_features(C(), arithmetic[0], pd.DataFrame({"a": AWKWARD, "b": 0.3}), compiler="clang")
     check_model(C(), clone(ESTIMATORS["boosting"]).fit(*data_for("boosting")), awkward_rows(), compiler="clang")
+
+
+def test_only_a_long_query_for_postgresql_asks_to_turn_jit_off(large_models):
+    booster = large_models["booster"][0]
+    assert booster.to_sql(dialect="postgresql").startswith("-- Run SET jit = off")
+    assert booster.to_sql().startswith("WITH")
+    assert large_models["level_weights"][0].to_sql(dialect="postgresql").startswith("WITH")
 
 
 def test_refusals():

@@ -82,7 +82,9 @@ void read_training(const JsonValue& json, Trained& trained) {
     require(std::isfinite(value) || name == "oob_score", "\"{}\" must be a number", name);
   }
   trained.fingerprint.rows = json["rows"].count();
-  for (const JsonValue& hash : json["row_hashes"].items()) trained.fingerprint.hashes.push_back(hash.count());
+  for (const JsonValue& hash : json["row_hashes"].items()) {
+    trained.fingerprint.hashes.push_back(hash.index(std::size_t{1} << 53));  // they are written as doubles
+  }
 }
 
 }  // namespace

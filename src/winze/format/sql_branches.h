@@ -16,8 +16,6 @@ class Branches {
 
   Value probability(const DecisionList& list, std::size_t label, const Values& columns);
 
-  std::size_t count() const { return count_; }
-
  private:
   struct Case;
 

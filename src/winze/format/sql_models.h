@@ -24,8 +24,6 @@ class Models {
   // The one of `results` at the place of the first greatest probability.
   Value of_likeliest(const Values& probabilities, const Values& results);
 
-  std::size_t branches() const { return branches_.count(); }
-
  private:
   Values predict(const Model& model, const Values& columns);
   Values scores(const TreeEnsemble& trees, const Values& columns);

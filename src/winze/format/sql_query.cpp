@@ -13,6 +13,7 @@ constexpr std::size_t joins_per_stage = 16;
 constexpr std::size_t columns_per_wave = 400;
 constexpr std::size_t terms_per_run = 64;
 constexpr std::size_t columns_per_run = 200;
+constexpr std::size_t bytes_worth_compiling = 20'000;
 
 }  // namespace
 
@@ -26,7 +27,7 @@ class Query::Writer {
     mark_last_uses();
   }
 
-  std::string text() && {
+  std::string text() {
     for (Value value = 0; value < steps_.size(); ++value) {
       if (steps_[value].kind != Kind::join || !places_[value].is_named) continue;
       out_ += fmt::format("{}{}table{} AS (SELECT * FROM (VALUES\n  {}\n) AS v{})", out_.empty() ? "WITH " : ",\n",
@@ -42,7 +43,8 @@ class Query::Writer {
       out_ += " AS " + identifier(output.name);
     }
     out_ += fmt::format("\nFROM {} AS t{}\n", source_of(last_stage_), has_joins_ ? "\nORDER BY t.place" : "");
-    return std::move(out_);
+    const bool is_long = query_.dialect_ == Dialect::postgresql && code_bytes_ > bytes_worth_compiling;
+    return (is_long ? "-- Run SET jit = off first: PostgreSQL may take minutes to compile a query of this size.\n" : "") + out_;
   }
 
  private:
@@ -60,6 +62,7 @@ class Query::Writer {
       Place& place = places_[value];
       if (place.uses == 0) continue;
       const Step& step = steps_[value];
+      code_bytes_ += step.code.size();
       place.is_named = step.kind != Kind::literal && (step.is_named || place.uses > 1);
       for (const Value operand : step.operands) ++places_[operand].uses;
     }
@@ -190,6 +193,7 @@ class Query::Writer {
   std::vector<Place> places_;
   Values named_;
   std::size_t last_stage_ = 1;
+  std::size_t code_bytes_ = 0;
   bool has_joins_ = false;
   std::string out_;
 };
