@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import Bench, case, main
 
 import winze
+from harness import Bench, case, main
 from winze import _core
 from winze._dask import screen_runner
 from winze._datasets import read_dataset

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
-from learners import ESTIMATORS, data_for
 from sklearn.base import clone
 
 import winze
+from learners import ESTIMATORS, data_for
 from winze._dask_sample import Sample, in_memory
 
 

@@ -1,17 +1,17 @@
 import itertools
 import json
 import shutil
-import subprocess
 
 import numpy as np
 import pandas as pd
 import pytest
-from engines import C, DuckDB, SQLite, postgresql
-from learners import ESTIMATORS, data_for, mixed_table
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
+import command
 import winze
+from engines import C, DuckDB, SQLite, postgresql
+from learners import ESTIMATORS, data_for, mixed_table
 
 LARGEST = np.finfo(float).max
 EXTREMES = [5e-324, 1e-308, 1e-200, 2.0**-537, 1e-160, 2.0**-52, 0.5, 1, 2, 3, 2.5, 709.5, 2.0**512, 1e200, LARGEST]
@@ -71,10 +71,8 @@ def check_model(engine, model, frame, atol=1e-13, **options):
         assert list(got.columns) == ["prediction"]
         np.testing.assert_array_equal(got["prediction"].to_numpy(float), model.predict(frame))
         return
-    assert list(got.columns) == [
-        "prediction",
-        *(f"probability_{str(c).replace('T', 't').replace('F', 'f')}" for c in model.classes_),
-    ]
+    labels = [str(label).lower() if isinstance(label, bool) else label for label in model.classes_.tolist()]
+    assert list(got.columns) == ["prediction", *(f"probability_{label}" for label in labels)]
     np.testing.assert_allclose(got.iloc[:, 1:].to_numpy(float), model.predict_proba(frame), rtol=0, atol=atol)
     assert got["prediction"].tolist() == model.predict(frame).tolist()
 
@@ -183,7 +181,7 @@ def test_text_grows_in_proportion_to_depth(engine):
     check_features(engine, finder, X)
 
 
-def test_constants_are_read_back_exactly(engine, tmp_path):
+def test_constants_are_read_back_exactly(engine):
     rng = np.random.default_rng(0)
     values = np.r_[rng.normal(size=1500) * 10.0 ** rng.integers(-320, 300, 1500), rng.random(1500), LARGEST, 5e-324]
     X = pd.DataFrame({"a": np.repeat(values, 2)})
@@ -277,7 +275,9 @@ def large_models():
     return {name: (model.fit(frame, y), frame[:150]) for name, (model, frame, y) in fitted.items()}
 
 
-@pytest.mark.parametrize("name", ["booster", "forest", "chain", "balanced", "level_sets", "level_weights", "wide", "classes"])
+@pytest.mark.parametrize(
+    "name", ["booster", "forest", "chain", "balanced", "level_sets", "level_weights", "wide", "classes"]
+)
 def test_large_models_stay_within_the_engines_limits(engine, large_models, name):
     check_model(engine, *large_models[name])
 
@@ -332,19 +332,18 @@ def test_refusals():
         winze.FeatureDiscoverer().to_sql()
 
 
-def test_the_command_writes_the_same_code(tmp_path, statistics):
-    def export(*arguments):
-        return subprocess.run(["winze", "export", *arguments], cwd=tmp_path, capture_output=True, encoding="utf-8")
+def test_the_command_writes_the_same_code(tmp_path, monkeypatch, statistics):
+    def export(*words):
+        return command.winze("export", *words, encoding="utf-8").stdout
 
+    monkeypatch.chdir(tmp_path)
     model = clone(ESTIMATORS["list"]).fit(*data_for("list"))
     model.save(tmp_path / "model.json")
     statistics.save(tmp_path / "recipe.json")
-    printed = export("recipe.json", "--to", "sql", "--table", "t", "--dialect", "sqlite", "--keep", "id,v").stdout
+    printed = export("recipe.json", "--to", "sql", "--table", "t", "--dialect", "sqlite", "--keep", "id,v")
     assert printed == statistics.to_sql("t", "sqlite", keep=["id", "v"])
-    assert json.loads(export("model.json", "--to", "sql", "--json").stdout) == {"code": model.to_sql()}
-    assert export("model.json", "--to", "c", "--prefix", "risk", "-o", "risk.c").returncode == 0
+    assert json.loads(export("model.json", "--to", "sql", "--json")) == {"code": model.to_sql()}
+    assert export("model.json", "--to", "c", "--prefix", "risk", "-o", "risk.c") == ""
     assert (tmp_path / "risk.c").read_text() == model.to_c("risk")
     for arguments, message in [([], "--to sql"), (["--to", "c", "--table", "t"], "--table does not apply to C")]:
-        refused = export("model.json", *arguments)
-        assert refused.returncode == 2
-        assert message in refused.stderr
+        assert message in command.refusal("export", "model.json", *arguments)

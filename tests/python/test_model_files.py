@@ -104,6 +104,7 @@ TREE = ("model", "parameters", "trees", 0)
         ((*TREE, "values", 0), "x", '"values" must be a number'),
         ((*TREE, "cover"), ..., 'has no "cover"'),
         (("model", "training", "learner"), "list", "is damaged"),
+        (("model", "training", "row_hashes", 0), 2**60, '"row_hashes" must be from 0 to'),
     ],
 )
 def test_damage_is_named(path, new, message, tmp_path):

@@ -44,7 +44,9 @@ class Query::Writer {
     }
     out_ += fmt::format("\nFROM {} AS t{}\n", source_of(last_stage_), has_joins_ ? "\nORDER BY t.place" : "");
     const bool is_long = query_.dialect_ == Dialect::postgresql && code_bytes_ > bytes_worth_compiling;
-    return (is_long ? "-- Run SET jit = off first: PostgreSQL may take minutes to compile a query of this size.\n" : "") + out_;
+    return (is_long ? "-- Run SET jit = off first: PostgreSQL may take minutes to compile a query of this size.\n"
+                    : "") +
+           out_;
   }
 
  private:
