@@ -25,7 +25,8 @@ def screen_runner(client: Any) -> Callable[[bytes, int], list[bytes]] | None:
     """What `_core.discover` calls to have the blocks of a pair screen run by the client's workers."""
     if client is None:
         return None
-    if not isinstance(client, getattr(sys.modules.get("distributed"), "Client", ())) or client.asynchronous:
+    is_client = isinstance(client, getattr(sys.modules.get("distributed"), "Client", ()))
+    if not is_client or client.asynchronous:
         raise TypeError(f"client must be a dask.distributed.Client that is not asynchronous; got {client!r}")
     return functools.partial(_spread, client)
 

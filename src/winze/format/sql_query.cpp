@@ -9,9 +9,10 @@ namespace winze::sql {
 namespace {
 
 constexpr std::size_t most_stages = 300;
+constexpr std::size_t stages_planned_together = 10;
 constexpr std::size_t joins_per_stage = 16;
 constexpr std::size_t columns_per_wave = 400;
-constexpr std::size_t terms_per_run = 64;
+constexpr std::size_t terms_per_run = 100;
 constexpr std::size_t columns_per_run = 200;
 constexpr std::size_t bytes_worth_compiling = 20'000;
 
@@ -167,7 +168,10 @@ class Query::Writer {
   }
 
   void write_stage(std::size_t stage) {
-    out_ += fmt::format("{}{}{} AS (SELECT", out_.empty() ? "WITH " : ",\n", query_.prefix_, stage);
+    // PostgreSQL copies all the stages below each one that it plans, down to the nearest that is materialized.
+    const bool is_stored = query_.dialect_ == Dialect::postgresql && stage % stages_planned_together == 0;
+    out_ += fmt::format("{}{}{} AS {}(SELECT", out_.empty() ? "WITH " : ",\n", query_.prefix_, stage,
+                        is_stored ? "MATERIALIZED " : "");
     std::size_t columns = 0;
     // A join may reorder the rows, so their places are noted first.
     if (has_joins_) out_ += stage == 1 ? " row_number() OVER () AS place" : " t.place";
