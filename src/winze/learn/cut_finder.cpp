@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "winze/learn/level_luck.h"
+
 namespace winze {
 
 void CutFinder::try_columns(const NodeView& node, std::span<const std::uint32_t> columns, const Context& context) {
@@ -47,8 +49,10 @@ void CutFinder::try_levels(const NodeView& node, std::uint32_t column) {
   for (std::size_t guess = 0; guess < std::clamp<std::size_t>(guesses.size(), 1, most_guesses); ++guess) {
     const std::uint32_t run = guesses.empty() ? 0 : guesses[guess];
     order_levels(node, column, run);
-    if (levels_.size() > 1) try_keys(node, column, run);
-    if (levels_.size() <= 2) return;
+    if (levels_.size() < 2) return;
+    try_keys(node, column, run);
+    trials_.back().luck = level_luck(levels_.size());
+    if (levels_.size() == 2) return;
   }
 }
 

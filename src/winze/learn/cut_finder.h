@@ -18,6 +18,7 @@ struct Trial {
   // On numbers, 1 if missing values go left. On a category, the class run by whose share the levels are ordered.
   std::uint32_t variant;
   Cut cut;
+  double luck = 0;  // see `level_luck`
 };
 
 // Turns columns of any kind into orderings for the kernels, and the chosen cut back into a split. For one thread.

@@ -114,6 +114,16 @@ void GradientCells::fill(const double* inputs, std::size_t score, Context& conte
   } while (rescale(std::accumulate(sums_.begin(), sums_.end(), Magnitudes{}, add)));
 }
 
+double GradientCells::scatter(std::span<const Row> rows) const {
+  const CellLayout layout = packing().layout;
+  std::int64_t sum = 0;
+  for (const Row row : rows) {
+    const std::int64_t gradient = layout.gradient(cells_[row]);
+    sum += copies_.empty() ? gradient * gradient : gradient * gradient / static_cast<std::int64_t>(copies_[row]);
+  }
+  return static_cast<double>(sum);
+}
+
 CutRules GradientCells::rules(int least_rows) const {
   const Packing& now = packing();
   const double heaviest = (slope_ == Slope::probability ? 0.25 : 1) * heaviest_copy_ * now.hessian_scale + 1;

@@ -25,6 +25,9 @@ class GradientCells {
   const Cell* cells() const { return cells_.data(); }
   const Packing& packing() const { return packings_[score_]; }
 
+  // The sum of squared gradients over every copy of the rows, in units.
+  double scatter(std::span<const Row> rows) const;
+
   CutRules rules(int least_rows) const;
   bool may_overflow(std::size_t rows) const {
     return std::min(total_rows_, static_cast<double>(rows * most_copies_)) >= (1 << packing().layout.count_bits);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "winze/learn/level_luck.h"
+
 namespace winze {
 
 void GradientCut::consider(GradientCut&& other) {
@@ -68,7 +70,8 @@ GradientCut GradientCuts::cut_numbers(const Lane& lane, const Cell* cells, std::
 }
 
 // Orders the levels by their Newton steps and tries the first few from each end against all the others. Choosing the
-// order fits noise, so levels with few rows stay out, and the gain bears a penalty of some rows' hessian.
+// order fits noise, so levels with few rows stay out, the rest are shrunk by some rows' hessian, and what luck
+// would give is taken off the gain.
 GradientCut GradientCuts::cut_levels(const Lane& lane, const Cell* cells, double gain_to_beat) const {
   struct Level {
     double step;
@@ -101,7 +104,8 @@ GradientCut GradientCuts::cut_levels(const Lane& lane, const Cell* cells, double
     others -= judged ? cell : 0;
   }
   // No split in two gains more than giving each level a leaf of its own.
-  if (as_gain((bound + worth(others)) * (1 + 1e-9)) < gain_to_beat) return {};
+  const double luck = level_luck(count) * chance_rise;
+  if (as_gain((bound + worth(others)) * (1 + 1e-9) - luck) < gain_to_beat) return {};
   for (auto& [step, bin] : std::span(order).first(count)) {
     const Cell cell = cells[bin * panel_width];
     step = static_cast<double>(fields.gradient(cell)) / (static_cast<double>(fields.hessian(cell)) + penalty);
@@ -127,7 +131,7 @@ GradientCut GradientCuts::cut_levels(const Lane& lane, const Cell* cells, double
       chosen = std::span(order).subspan(from_low ? 0 : count - taken, taken);
     }
   }
-  best.split.gain = as_gain(top);
+  best.split.gain = as_gain(top - luck);
   if (best.split.gain < gain_to_beat) return {};
   for (const auto& [step, bin] : chosen) {
     if (bin == 0) {

@@ -22,6 +22,7 @@ struct GradientCuts {
   CutRules rules;
   Cell total;
   double hessian_of_row;  // the mean, in units
+  double chance_rise;     // of one fixed split on noise
 
   GradientCut best_in(const Panel& panel, const Cell* histogram) const;
 

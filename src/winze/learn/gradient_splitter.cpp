@@ -13,7 +13,8 @@ constexpr std::size_t additions_worth_a_thread = 12'000;
 
 GradientSplitter::GradientSplitter(const Bins& bins, const GradientCells& gradients, int least_rows, Context& context)
     : bins_(bins), gradients_(gradients), least_rows_(least_rows), context_(context),
-      layout_(bins, find_bundles(bins, gradients.rows(), context)) {}
+      layout_(bins, find_bundles(bins, gradients.rows(), context)),
+ has_levels_(std::any_of(bins.begin(), bins.end(), [](const BinnedColumn& column) { return column.binning().is_category; })) {}
 
 void GradientSplitter::use_columns(std::span<const std::uint32_t> columns) {
   layout_.use_columns(columns);
@@ -47,6 +48,7 @@ void GradientSplitter::examine_root(Bud& root, Tree& tree) {
   Cell total = 0;
   for (const Row row : root.rows) total += gradients_.cells()[row];
   nodes_.assign(1, {total});
+  if (has_levels_) chance_rise_ = gradients_.scatter(root.rows) / std::max<double>(1, rules_.layout.hessian(total));
   set_value(root, tree);
   if (can_split(root)) search(root, nullptr);
 }
@@ -137,7 +139,7 @@ GradientCuts GradientSplitter::cuts_of(const Bud& bud) const {
   CutRules rules = rules_;
   rules.may_overflow = gradients_.may_overflow(bud.rows.size());
   return {bins_, layout_, gradients_, rules, nodes_[bud.node].total,
-          static_cast<double>(rules.layout.hessian(nodes_[0].total)) / gradients_.total_rows()};
+          static_cast<double>(rules.layout.hessian(nodes_[0].total)) / gradients_.total_rows(), chance_rise_};
 }
 
 void GradientSplitter::choose(Bud& bud, std::span<GradientCut> candidates) {

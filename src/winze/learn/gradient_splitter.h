@@ -43,6 +43,8 @@ class GradientSplitter final : public Splitter {
   std::vector<CellBuffer> histograms_;
   std::vector<Cell*> unused_;
   std::vector<NodeSums> nodes_;
+  bool has_levels_;
+  double chance_rise_ = 0;
   CutRules rules_{};  // at the root
   std::vector<GradientCut> candidates_;
 };

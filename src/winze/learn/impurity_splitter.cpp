@@ -169,6 +169,7 @@ void ImpuritySplitter::examine(Bud& bud, const std::vector<std::uint32_t>& spent
 
 void ImpuritySplitter::try_columns(const NodeView& view, Bud& bud) {
   for (const std::uint32_t column : bud.spent_columns) is_spent_[column] = 1;
+  const bool any_side_will_do = problem_.options.min_samples_leaf == 1 && problem_.options.min_weight_fraction_leaf == 0;
   const std::size_t spent_above = bud.spent_columns.size();
   std::vector<Trial>& trials = finders_.front().trials();
   trials.clear();
@@ -186,7 +187,7 @@ void ImpuritySplitter::try_columns(const NodeView& view, Bud& bud) {
       for (; trial < trials.size() && trials[trial].column == column; ++trial) cuts |= !std::isinf(trials[trial].cut.merit);
       wanted -= static_cast<std::size_t>(cuts);
       // With a least leaf size, fewer rows may yet allow a cut that grouping or the order of levels hid here.
-      if (!cuts && (problem_.options.min_samples_leaf == 1 ||
+      if (!cuts && (any_side_will_do ||
                     (finders_.front().was_exact() && !problem_.bins[column].binning().is_category))) {
         bud.spent_columns.push_back(column);
       }
@@ -221,15 +222,24 @@ double ImpuritySplitter::gain(const Cut& cut, double impurity) const {
   return cut.merit / weight * unit * unit * (problem_.criterion == Criterion::gini ? 2 : 1);
 }
 
+// By how much one fixed split raises the merit when the target is noise.
+double ImpuritySplitter::chance_merit(double impurity) const {
+  const double row_weight = node_.total.weight / node_.rows;
+  if (problem_.measure == Measure::entropy) return row_weight / 2;
+  if (problem_.measure == Measure::gini) return row_weight * impurity / std::sqrt(static_cast<double>(runs_.size() - 1));
+  return row_weight * impurity / gain({1, 0, 0}, impurity);
+}
+
 // A cut that peels off a row or two has a high ratio for no good reason. So, as in C4.5, each column's cut is chosen
 // by gain, and the ratio decides only among the columns that gain at least the mean.
 const Trial* ImpuritySplitter::best_trial(double impurity) const {
   const std::vector<Trial>& trials = finders_.front().trials();
   const Trial* best = nullptr;
   double top = -std::numeric_limits<double>::infinity();
+  const auto merit = [&](const Trial& trial) { return trial.luck > 0 ? trial.cut.merit - trial.luck * chance_merit(impurity) : trial.cut.merit; };
   for (const Trial& trial : trials) {
-    best = trial.cut.merit > top ? &trial : best;
-    top = std::max(top, trial.cut.merit);
+    best = merit(trial) > top ? &trial : best;
+    top = std::max(top, merit(trial));
   }
   if (best == nullptr || problem_.criterion != Criterion::gain_ratio) return best;
 
@@ -237,14 +247,14 @@ const Trial* ImpuritySplitter::best_trial(double impurity) const {
   double count = 0;
   for (const Trial& trial : trials) {
     if (std::isinf(trial.cut.merit)) continue;
-    merits += trial.cut.merit;
+    merits += merit(trial);
     ++count;
   }
   const double enough = std::min(top, merits / count);
   const double weight = node_.total.weight;
   top = -1;
   for (const Trial& trial : trials) {
-    if (trial.cut.merit < enough) continue;
+    if (merit(trial) < enough) continue;
     const double left = trial.cut.left_weight;
     const double ratio = gain(trial.cut, impurity) / (entropy_term(left / weight) + entropy_term((weight - left) / weight));
     best = ratio > top ? &trial : best;

@@ -39,6 +39,7 @@ class ImpuritySplitter final : public Splitter {
   void try_columns(const NodeView& view, Bud& bud);
   void find_cuts(const NodeView& view, std::span<const std::uint32_t> columns);
   double gain(const Cut& cut, double impurity) const;
+  double chance_merit(double impurity) const;
   const Trial* best_trial(double impurity) const;
 
   const TreeProblem& problem_;
