@@ -18,7 +18,6 @@ import pandas as pd
 from harness import Bench, case, main
 from sklearn import ensemble, tree
 from sklearn.datasets import make_classification, make_friedman1
-from sklearn.metrics import log_loss
 
 import winze
 
@@ -44,8 +43,9 @@ class Split:
     def score(self, predictions: Any) -> dict[str, float]:
         if not self.classes:
             return {"squared error": np.mean((predictions - self.y_test) ** 2)}
+        own = predictions[np.arange(len(self.y_test)), self.y_test].astype(float)
         return {
-            "log loss": log_loss(self.y_test, predictions.astype(float).clip(0, 1), labels=range(self.classes)),
+            "log loss": -np.mean(np.log(own.clip(1e-15, 1))),
             "Brier": np.mean(np.sum((predictions - np.eye(self.classes)[self.y_test]) ** 2, axis=1)),
         }
 
@@ -229,10 +229,15 @@ def _(bench: Bench) -> None:
         for name in filter(installed, ["winze", "lightgbm"]):
             # Unlike a spawned one, a process from the fork server does not inherit this one's peak.
             with multiprocessing.get_context("forkserver").Pool(1) as pool:
-                print(f"    {name:<22}{pool.apply(memory_of_fit, (Path(folder), name, bench.threads)):7.0f} MB", flush=True)
+                print(
+                    f"    {name:<22}{pool.apply(memory_of_fit, (Path(folder), name, bench.threads)):7.0f} MB",
+                    flush=True,
+                )
 
 
-def register(name: str, job: Callable[..., None], data: Callable[[], Split] | str, full: bool = False, **more: Any) -> None:
+def register(
+    name: str, job: Callable[..., None], data: Callable[[], Split] | str, full: bool = False, **more: Any
+) -> None:
     case(name, full=full)(lambda bench: job(bench, real(bench, data) if isinstance(data, str) else data(), **more))
 
 

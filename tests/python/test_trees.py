@@ -118,7 +118,9 @@ def test_cross_validation_prunes_to_about_the_true_tree():
 @pytest.mark.parametrize("classes", [2, 4])
 def test_adaboost_is_scikit_learns(classes):
     X, y, weights = tie_free(800, classes)
-    ours, theirs = (m.AdaBoostClassifier(n_estimators=30, learning_rate=0.7).fit(X, y, weights) for m in (winze, ensemble))
+    ours, theirs = (
+        m.AdaBoostClassifier(n_estimators=30, learning_rate=0.7).fit(X, y, weights) for m in (winze, ensemble)
+    )
     assert_allclose(ours.estimator_errors_, theirs.estimator_errors_)
     assert_allclose(ours.estimator_weights_, theirs.estimator_weights_)
     assert_array_equal(ours.predict(X), theirs.predict(X))
@@ -163,11 +165,31 @@ def test_boosting_on_categories_keeps_up_with_lightgbm():
     assert losses[0] < 1.01 * losses[1]
 
 
+def test_boosting_tells_more_levels_apart_than_it_has_bins():
+    codes = np.arange(24_000) % 800
+    X = pd.DataFrame({"shop": pd.Categorical(codes)})
+    y = np.random.default_rng(0).normal(size=800)[codes]
+    model = winze.GradientBoostingRegressor(n_estimators=60, early_stopping=False).fit(X, y)
+    assert model.score(X, y) > 0.98
+    assert_array_equal(model.predict(X[:5]), model.predict(X)[:5])
+
+
+@pytest.mark.parametrize("name", ["DecisionTree", "GradientBoosting"])
+def test_many_noisy_levels_do_not_outbid_a_weak_signal(name):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"noise": pd.Categorical(rng.integers(0, 150, 3000)), "x": rng.normal(size=3000)})
+    y = 0.25 * (X["x"] > 0) + rng.normal(size=3000)
+    rounds = {"n_estimators": 1, "early_stopping": False} if name == "GradientBoosting" else {}
+    assert kind(winze, name, 0)(max_depth=1, **rounds).fit(X, y).feature_importances_[1] == 1
+
+
 @pytest.mark.parametrize("classes", [0, 3])
 def test_the_forest_and_its_out_of_bag_score_keep_up_with_scikit_learn(classes):
     X, y, _ = tie_free(1500, classes)
     new, new_y, _ = tie_free(6000, classes, seed=1)
-    ours, theirs = (kind(m, "RandomForest", classes)(oob_score=True, random_state=0).fit(X, y) for m in (winze, ensemble))
+    ours, theirs = (
+        kind(m, "RandomForest", classes)(oob_score=True, random_state=0).fit(X, y) for m in (winze, ensemble)
+    )
     assert ours.score(new, new_y) > theirs.score(new, new_y) - 0.01
     assert ours.oob_score_ == pytest.approx(ours.score(new, new_y), abs=0.02)
     if classes:

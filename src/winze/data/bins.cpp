@@ -130,10 +130,9 @@ std::shared_ptr<void> allocate_codes(std::size_t rows, std::size_t bins) {
 // Chooses a column's bins, then gives its rows their codes.
 class Coder {
  public:
-  Coder(const Column& column, std::span<const double> weights, int max_bins, const Rows& sample)
+  Coder(const Column& column, Binning binning)
       : column_(column),
-        binning_(std::make_shared<const Binning>(column.is_category() ? bin_levels(column, weights, max_bins)
-                                                                      : bin_numbers(column, weights, max_bins, sample))),
+        binning_(std::make_shared<const Binning>(std::move(binning))),
         search_(binning_->edges),
         bin_of_level_(column.spec().levels.size(), binning_->last_is_shared ? binning_->bins - 1 : 0),
         codes_(allocate_codes(column.size(), binning_->bins)) {
@@ -205,8 +204,11 @@ Bins bin_table(const Table& table, std::span<const double> weights, int max_bins
   Bins bins;
   for (std::size_t first = 0; first < table.width(); first += stretch) {
     std::vector<std::optional<Coder>> coders(std::min(stretch, table.width() - first));
-    context.for_each(coders.size(),
-                     [&](std::size_t j) { coders[j].emplace(table[first + j], weights, max_bins, sample); });
+    context.for_each(coders.size(), [&](std::size_t j) {
+      const Column& column = table[first + j];
+      coders[j].emplace(column, column.is_category() ? bin_levels(column, weights, max_bins)
+                                                     : bin_numbers(column, weights, max_bins, sample));
+    });
     context.for_blocks(table.rows(), 8 * block_rows, [&](std::size_t begin, std::size_t end) {
       for (const std::optional<Coder>& coder : coders) {
         for (std::size_t row = begin; row < end; row += block_rows) coder->code_block(row);
@@ -215,6 +217,21 @@ Bins bin_table(const Table& table, std::span<const double> weights, int max_bins
     for (const std::optional<Coder>& coder : coders) bins.push_back(coder->result());
   }
   return bins;
+}
+
+Bins further_levels(const Column& column, std::span<const double> weights, const BinnedColumn& binned, int max_bins) {
+  constexpr std::size_t most_columns = 15;
+  const std::size_t each = max_bins - 1;
+  Bins further;
+  if (!binned.binning().last_is_shared || binned.binning().levels.size() < each) return further;
+  const std::vector<std::uint32_t> levels = bin_levels(column, weights, wide_bins).levels;
+  for (std::size_t first = each; first < levels.size() && further.size() < most_columns; first += each) {
+    const std::size_t count = std::min(each, levels.size() - first);
+    const Coder coder(column, {count + 2, true, {}, {}, {&levels[first], &levels[first] + count}, true});
+    for (std::size_t row = 0; row < column.size(); row += block_rows) coder.code_block(row);
+    further.push_back(coder.result());
+  }
+  return further;
 }
 
 bool counts_copies(std::span<const double> weights) {

@@ -71,6 +71,10 @@ BinnedColumn bin_column(const Column& column, std::span<const double> weights, i
 // The same for every column, read in place whatever its memory layout.
 Bins bin_table(const Table& table, std::span<const double> weights, int max_bins, Context& context);
 
+// For a category with more levels than `binned` keeps apart: further columns of as many bins, which keep apart the next
+// heaviest levels in turn. Otherwise nothing.
+Bins further_levels(const Column& column, std::span<const double> weights, const BinnedColumn& binned, int max_bins);
+
 // Whether weights can stand for copies of rows: all are whole, and their sum is a possible number of rows.
 bool counts_copies(std::span<const double> weights);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -26,7 +27,8 @@ HWY_INLINE Real term(Real weight) {
   return Mul(weight, measure == Measure::gini ? weight : logarithm(Reals(), weight));
 }
 
-// What lies left of a cut. For classes, `left` and `right` sum each side's terms; for squared error, `left` is the value.
+// What lies left of a cut. For classes, `left` and `right` sum each side's terms; for squared error, `left` is the
+// value.
 template <Measure measure>
 HWY_INLINE void add_class(Real weight, Real rows, double class_weight, Real& all_weight, Real& all_rows, Real& left,
                           Real& right) {
@@ -69,7 +71,8 @@ void try_each_row(const NodeRows node, const std::int64_t* keys, std::span<Cut> 
     auto best_key = hn::Zero(whole);
     const auto offer = [&](auto cut, Real weight, Real rows, Real left, Real right) HWY_ATTR {
       const Real merit = merit_of<measure>(node, weight, rows, left, right);
-      const auto wins = hn::Or(hn::Gt(merit, best), hn::And(hn::Eq(merit, best), hn::RebindMask(d, hn::Lt(cut, best_key))));
+      const auto wins =
+          hn::Or(hn::Gt(merit, best), hn::And(hn::Eq(merit, best), hn::RebindMask(d, hn::Lt(cut, best_key))));
       best = hn::IfThenElse(wins, merit, best);
       best_weight = hn::IfThenElse(wins, weight, best_weight);
       best_key = hn::IfThenElse(hn::RebindMask(whole, wins), cut, best_key);
@@ -148,9 +151,8 @@ HWY_INLINE Item* at_least(std::vector<Item>& items, std::size_t count) {
 // Numbers the distinct known keys from 1, by marking them in a bitmap; returns how many there are.
 std::int32_t rank_keys(const std::int32_t* keys, std::size_t count, std::int32_t low, std::int32_t high,
                        std::int32_t* HWY_RESTRICT ranks, CutScratch& scratch) {
-  const std::size_t words = key_past_all / 64;
-  std::uint64_t* HWY_RESTRICT seen = at_least(scratch.seen, words);
-  std::int32_t* HWY_RESTRICT before = at_least(scratch.seen_before, words);
+  std::uint64_t* HWY_RESTRICT seen = scratch.seen.data();
+  std::int32_t* HWY_RESTRICT before = scratch.seen_before.data();
   std::fill(seen + low / 64, seen + high / 64 + 1, 0);
   for (std::size_t i = 0; i < count; ++i) seen[keys[i] >> 6] |= std::uint64_t{1} << (keys[i] & 63);
   seen[0] &= ~std::uint64_t{1};
@@ -202,6 +204,36 @@ HWY_INLINE void cumulate_in_ways(const std::int32_t* cell_of, const Amount* amou
   }
 }
 
+// For Gini with many classes: sorts the rows by slot and moves them left one by one, which changes one class's square.
+// Writes each slot's weight, rows, and left and right sums of squares, `stride` apart; an empty slot gets no weight.
+void sweep_rows(const NodeRows& node, const std::int32_t* slot_of, std::size_t slots, std::size_t stride,
+                double* HWY_RESTRICT sides, CutScratch& scratch) {
+  const std::size_t count = node.amounts.size();
+  std::uint32_t* HWY_RESTRICT starts = at_least(scratch.starts, slots + 1);
+  auto* HWY_RESTRICT sorted = at_least(scratch.sorted, count);
+  Amount* HWY_RESTRICT classes = at_least(scratch.left, node.runs.size());  // the weight on the left and on the right
+  std::fill_n(starts, slots + 1, 0);
+  std::fill_n(sides, stride, 0);
+  for (std::size_t i = 0; i < count; ++i) ++starts[slot_of[i] + 1];
+  std::partial_sum(starts, starts + slots, starts);
+  double weight = 0, rows = 0, left = 0, right = 0;
+  for (std::uint32_t run = 0, i = 0; run < node.runs.size(); ++run) {
+    for (const std::size_t end = node.runs[run].end; i < end; ++i) sorted[starts[slot_of[i]]++] = {i, run};
+    classes[run] = {0, node.runs[run].weight};
+    right += node.runs[run].weight * node.runs[run].weight;
+  }
+  for (const auto& [i, run] : std::span(sorted, count)) {
+    const Amount row = node.amounts[i];
+    const Amount before = classes[run];
+    const Amount after = classes[run] = {before.weight + row.weight, before.value - row.weight};
+    double* own = sides + slot_of[i];
+    own[0] = weight += row.weight;
+    own[stride] = rows += row.value;
+    own[2 * stride] = left += row.weight * (before.weight + after.weight);
+    own[3 * stride] = right -= row.weight * (before.value + after.value);
+  }
+}
+
 // The best slot to end the left side with, in place of a key.
 template <Measure measure>
 Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slots, std::size_t ways,
@@ -211,7 +243,7 @@ Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slot
   Amount* cells = at_least(scratch.cells, slots * ways);
   Amount* left = at_least(scratch.left, padded);
   double* sides = at_least(scratch.sides, 4 * padded);
-  std::fill_n(left + padded - 8, 8, Amount{});
+  for (std::size_t i = 1; i <= 8; ++i) left[padded - i] = {};
   const auto cumulate = [&](const Amount* amounts, std::size_t begin, std::size_t end) HWY_ATTR {
     ways == 1 ? cumulate_in_ways<1>(cell_of + begin, amounts + begin, end - begin, slots, cells, left)
               : cumulate_in_ways<4>(cell_of + begin, amounts + begin, end - begin, slots, cells, left);
@@ -240,6 +272,13 @@ Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slot
       hn::LoadInterleaved2(d, &left[slot].weight, weight, value);
       offer(weight, hn::LoadU(d, sides + slot), value, value);
     }
+  } else if (measure == Measure::gini && node.has_exact_squares && ways == 1 &&
+             node.runs.size() * (slots + 16) > 3 * node.amounts.size()) {
+    sweep_rows(node, cell_of, slots, padded, sides, scratch);
+    for (const double* own = sides; own < sides + slots; own += hn::Lanes(d)) {
+      offer(hn::LoadU(d, own), hn::LoadU(d, own + padded), hn::LoadU(d, own + 2 * padded),
+            hn::LoadU(d, own + 3 * padded));
+    }
   } else {
     std::size_t begin = 0;
     for (const ClassRun& run : node.runs) {
@@ -247,7 +286,8 @@ Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slot
       for (std::size_t slot = 0; slot < slots; slot += hn::Lanes(d)) {
         double* own = sides + 4 * slot;
         const std::size_t lanes = hn::Lanes(d);
-        const auto load = [&](std::size_t part) HWY_ATTR { return begin == 0 ? hn::Zero(d) : hn::LoadU(d, own + part * lanes); };
+        const auto load = [&](std::size_t part)
+                              HWY_ATTR { return begin == 0 ? hn::Zero(d) : hn::LoadU(d, own + part * lanes); };
         Real all = load(0), rows = load(1), left_sum = load(2), right_sum = load(3);
         hn::LoadInterleaved2(d, &left[slot].weight, weight, value);
         add_class<measure>(weight, value, run.weight, all, rows, left_sum, right_sum);
@@ -299,7 +339,8 @@ Cut cut_many(const NodeRows& node, std::int32_t* keys, bool missing_left, std::i
   } else if (static_cast<std::size_t>(known) > 2 * count + 64) {
     const bool counting_is_faster = count * count < hn::Lanes(d) * (6 * count + known / 24);
     if (counting_is_faster) count_smaller(keys, count, cell_of + count);
-    known = counting_is_faster ? static_cast<std::int32_t>(count) : rank_keys(keys, count, low, high, cell_of + count, scratch);
+    known = counting_is_faster ? static_cast<std::int32_t>(count)
+                               : rank_keys(keys, count, low, high, cell_of + count, scratch);
     source = cell_of + count;
     origin = 1;
   }
@@ -308,7 +349,8 @@ Cut cut_many(const NodeRows& node, std::int32_t* keys, bool missing_left, std::i
   const auto way = hn::And(hn::Iota(d, 0), Set(d, (1 << way_bits) - 1));
   for_keys(count, [&](std::size_t i) HWY_ATTR {
     const auto along = hn::ShiftRight<15>(Mul(Sub(hn::LoadU(d, source + i), Set(d, origin)), Set(d, stretch)));
-    const auto slot = hn::IfThenElse(is_missing(i), Set(d, missing_left ? 0 : known), Add(along, Set(d, missing_left ? 1 : 0)));
+    const auto slot =
+        hn::IfThenElse(is_missing(i), Set(d, missing_left ? 0 : known), Add(along, Set(d, missing_left ? 1 : 0)));
     hn::StoreU(Add(hn::ShiftLeftSame(slot, way_bits), way), d, cell_of + i);
   });
 

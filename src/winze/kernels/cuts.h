@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -33,6 +34,7 @@ struct NodeRows {
   double least_rows;
   double rows;
   const Amount* counts;
+  bool has_exact_squares = false;  // of sums of weights, as when all are small whole numbers
 };
 
 struct Cut {
@@ -54,17 +56,18 @@ void cut_few_rows(const NodeRows& node, const std::int64_t* keys, std::span<Cut>
 
 struct CutScratch {
   std::vector<std::int32_t> slots;
-  std::vector<std::uint64_t> seen;
-  std::vector<std::int32_t> seen_before;
+  std::array<std::uint64_t, key_past_all / 64> seen{};
+  std::array<std::int32_t, key_past_all / 64> seen_before{};
   std::vector<Amount> cells;  // all 0 between calls
   std::vector<Amount> left;
   std::vector<double> sides;
+  std::vector<std::uint32_t> starts;
+  std::vector<std::array<std::uint32_t, 2>> sorted;
 };
 
 // For any number of rows. Known keys are grouped into `most_slots` stretches of equal length, unless that is 0.
 // `keys` must have room for at least `few_rows`. With `missing_left`, rows that lack nothing get no cut.
-Cut cut_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots,
-             CutScratch& scratch);
+Cut cut_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots, CutScratch& scratch);
 
 // The smallest key above `floor`, or `key_past_all`.
 std::int32_t next_key(std::span<const std::int32_t> keys, std::int32_t floor);

@@ -1,5 +1,7 @@
 #include "winze/kernels/histogram.h"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -68,8 +70,8 @@ using Wholes = hn::RebindToSigned<Reals>;
 // penalty, a cut's gain rises with (left gradient - total gradient * a / (a + b))^2 / (a * b), in which floats lose
 // little to cancellation.
 template <bool missing_left, bool may_overflow>
-HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const CutRules& rules,
-                          hn::Vec<Reals>& best, hn::Vec<Wholes>& best_bin) {
+HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const CutRules& rules, hn::Vec<Reals>& best,
+                          hn::Vec<Wholes>& best_bin) {
   using hn::Add, hn::And, hn::Gt, hn::Mul, hn::Set, hn::Sub;
   const Reals f;
   const Wholes d;
@@ -82,7 +84,8 @@ HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const
   const auto hessian_mask = Set(u, (1U << layout.value_bits()) - 1);
   const auto all_rows = static_cast<std::int32_t>(layout.count(total));
   const auto all_hessian = static_cast<std::int32_t>(layout.hessian(total));
-  const auto step = Set(f, static_cast<float>(layout.gradient(total)) / (static_cast<float>(all_hessian) + 2 * rules.l2));
+  const auto step =
+      Set(f, static_cast<float>(layout.gradient(total)) / (static_cast<float>(all_hessian) + 2 * rules.l2));
   const auto l2 = Set(f, rules.l2);
   const auto too_few = Set(d, rules.least_rows - 1);
   const auto too_light = Set(d, rules.least_hessian - 1);
@@ -122,8 +125,8 @@ HWY_INLINE void scan_bins(const Cell* panel, std::size_t bins, Cell total, const
   }
 }
 
-void scan_panel(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules rules,
-                PanelCuts& cuts) {
+void scan_panel(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total,
+                const CutRules rules, PanelCuts& cuts) {
   const Reals f;
   for (std::size_t first = 0; first < columns; first += hn::Lanes(f)) {
     auto best = hn::Zero(f);
@@ -156,14 +159,25 @@ namespace {
 
 // Several columns at a time share the loads of a row and its cell, and hide each other's latency.
 template <std::size_t width>
-void add_columns(const std::uint8_t* const* columns, std::span<const std::uint32_t> rows, const Cell* cells,
-                 Cell* HWY_RESTRICT panel) {
+void add_columns(const std::uint8_t* const* columns, std::size_t stride, std::span<const std::uint32_t> rows,
+                 const Cell* cells, Cell* HWY_RESTRICT panel) {
   std::array<const std::uint8_t*, width> bins{};
   std::copy_n(columns, width, bins.begin());
-  for (const std::size_t row : rows) {
+  const auto add_row = [&](std::size_t row, std::size_t place) {
     const Cell cell = cells[row];
     HWY_UNROLL(8)
-    for (std::size_t j = 0; j < width; ++j) panel[bins[j][row] * panel_width + j] += cell;
+    for (std::size_t j = 0; j < width; ++j) panel[bins[j][place] * panel_width + j] += cell;
+  };
+  if (stride == 1) {
+    for (const std::size_t row : rows) add_row(row, row);
+    return;
+  }
+  constexpr std::size_t ahead = 48;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t later = rows[std::min(i + ahead, rows.size() - 1)];
+    hwy::Prefetch(cells + later);
+    hwy::Prefetch(bins[width - 1] + later * stride);
+    add_row(rows[i], rows[i] * stride);
   }
 }
 
@@ -174,13 +188,14 @@ Magnitudes pack_cells(const Packing& packing, const double* gradients, const dou
   return HWY_DYNAMIC_DISPATCH(pack_rows)(packing, gradients, hessians, dither, copies, rows, cells);
 }
 
-void add_to_panel(std::span<const std::uint8_t* const> columns, std::span<const std::uint32_t> rows, const Cell* cells,
-                  Cell* panel) {
+void add_to_panel(std::span<const std::uint8_t* const> columns, std::size_t stride, std::span<const std::uint32_t> rows,
+                  const Cell* cells, Cell* panel) {
   static constexpr std::array by_width{add_columns<1>, add_columns<2>, add_columns<3>, add_columns<4>,
                                        add_columns<5>, add_columns<6>, add_columns<7>, add_columns<8>};
   const std::size_t first = columns.size() > by_width.size() ? (columns.size() + 1) / 2 : columns.size();
-  by_width[first - 1](columns.data(), rows, cells, panel);
-  if (first < columns.size()) by_width[columns.size() - first - 1](columns.data() + first, rows, cells, panel + first);
+  by_width[first - 1](columns.data(), stride, rows, cells, panel);
+  if (first < columns.size())
+    by_width[columns.size() - first - 1](columns.data() + first, stride, rows, cells, panel + first);
 }
 
 void add_cells(Cell* to, const Cell* more, std::size_t count) {
@@ -191,7 +206,8 @@ void subtract_cells(Cell* from, const Cell* part, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(combine_cells)(from, part, count, true);
 }
 
-PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules& rules) {
+PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total,
+                    const CutRules& rules) {
   PanelCuts cuts{};
   HWY_DYNAMIC_DISPATCH(scan_panel)(panel, columns, bins, any_missing, total, rules, cuts);
   return cuts;

@@ -17,7 +17,9 @@ struct CellLayout {
   int value_bits() const { return 32 - count_bits / 2; }
   Cell one_row() const { return Cell{1} << (64 - count_bits); }
   std::int64_t count(Cell cell) const { return static_cast<std::int64_t>((cell + one_row() / 2) >> (64 - count_bits)); }
-  std::int64_t gradient(Cell cell) const { return static_cast<std::int64_t>(cell << count_bits) >> (64 - value_bits()); }
+  std::int64_t gradient(Cell cell) const {
+    return static_cast<std::int64_t>(cell << count_bits) >> (64 - value_bits());
+  }
   std::int64_t hessian(Cell cell) const { return static_cast<std::int64_t>(cell & ((Cell{1} << value_bits()) - 1)); }
 };
 
@@ -43,9 +45,9 @@ Magnitudes pack_cells(const Packing& packing, const double* gradients, const dou
 // A panel is the histograms of up to sixteen columns side by side: panel[bin * panel_width + column].
 inline constexpr std::size_t panel_width = 16;
 
-// Adds cells[row] to bin columns[j][row] of each column j, for each of the rows.
-void add_to_panel(std::span<const std::uint8_t* const> columns, std::span<const std::uint32_t> rows, const Cell* cells,
-                  Cell* panel);
+// Adds cells[row] to bin columns[j][row * stride] of each column j, for each of the rows.
+void add_to_panel(std::span<const std::uint8_t* const> columns, std::size_t stride, std::span<const std::uint32_t> rows,
+                  const Cell* cells, Cell* panel);
 
 void add_cells(Cell* to, const Cell* more, std::size_t count);
 void subtract_cells(Cell* from, const Cell* part, std::size_t count);
@@ -67,6 +69,7 @@ struct PanelCuts {
 };
 
 // `total` is the sum of any one column's cells. Bin 0 is tried on the left only with `any_missing`.
-PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total, const CutRules& rules);
+PanelCuts best_cuts(const Cell* panel, std::size_t columns, std::size_t bins, bool any_missing, Cell total,
+                    const CutRules& rules);
 
 }  // namespace winze

@@ -1,6 +1,5 @@
 #include "winze/kernels/leaves.h"
 
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "winze/kernels/leaves.cpp"
 #include <hwy/foreach_target.h>

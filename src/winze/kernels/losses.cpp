@@ -1,6 +1,5 @@
 #include "winze/kernels/losses.h"
 
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "winze/kernels/losses.cpp"
 #include <hwy/foreach_target.h>
@@ -34,9 +33,11 @@ void fill_probabilities(const ScoreBlock block, double* out) {
       return;
     }
     auto top = one;
-    const auto store = [&](std::size_t k, auto, auto term) HWY_ATTR { hn::StoreU(term, d, out + k * block.stride + i); };
+    const auto store = [&](std::size_t k, auto, auto term)
+                           HWY_ATTR { hn::StoreU(term, d, out + k * block.stride + i); };
     const auto share = hn::Div(one, sum_exponentials(d, block, i, top, store));
-    for (std::size_t k = 0; k < block.scores; ++k) store(k, one, hn::Mul(hn::LoadU(d, out + k * block.stride + i), share));
+    for (std::size_t k = 0; k < block.scores; ++k)
+      store(k, one, hn::Mul(hn::LoadU(d, out + k * block.stride + i), share));
   });
 }
 

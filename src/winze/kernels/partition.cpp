@@ -1,6 +1,5 @@
 #include "winze/kernels/partition.h"
 
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "winze/kernels/partition.cpp"
 #include <hwy/foreach_target.h>

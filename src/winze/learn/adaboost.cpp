@@ -69,8 +69,9 @@ AdaBoostFit fit_adaboost(const Dataset& data, const AdaBoostOptions& options, Co
     const double rescale = first_total / (wrong + (total - wrong) * shrink);
     for (const Row row : problem.rows) copy_weights[row] *= is_wrong[row] != 0 ? rescale : rescale * shrink;
   }
-  fit.model = std::make_shared<const TreeEnsemble>(data.table.schema(), data.target, EnsembleKind::adaboost, std::move(trees),
-                                                   std::vector<double>(data.target.scores()), link_for(data.target));
+  fit.model =
+      std::make_shared<const TreeEnsemble>(data.table.schema(), data.target, EnsembleKind::adaboost, std::move(trees),
+                                           std::vector<double>(data.target.scores()), link_for(data.target));
   return fit;
 }
 

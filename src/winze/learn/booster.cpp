@@ -49,8 +49,8 @@ Booster::Booster(const BoostingRows& data, Matrix scores, const BoostingOptions&
       rows_(scores_.columns),
       in_sample_(data.train),
       losses_(data.test),
-      gradients_(data.y.first(data.train), data.weights.first(data.weights.empty() ? 0 : data.train), data.copies, loss_,
-                 scores_.rows, options),
+      gradients_(data.y.first(data.train), data.weights.first(data.weights.empty() ? 0 : data.train), data.copies,
+                 loss_, scores_.rows, options),
       splitter_(data.bins, gradients_, options.min_samples_leaf, context),
       grower_(data.bins, options.max_depth, options.max_leaf_nodes) {
   if (columns_per_tree_ >= columns_.size()) splitter_.use_columns(columns_);
@@ -91,7 +91,8 @@ bool Booster::add_round(int round, std::vector<Tree>& trees) {
     } else {
       std::iota(rows_.begin(), rows_.end(), 0);
     }
-    Tree tree = grower_.grow(splitter_, std::span(rows_).first(in_sample_), std::span(rows_).subspan(in_sample_), context_);
+    Tree tree =
+        grower_.grow(splitter_, std::span(rows_).first(in_sample_), std::span(rows_).subspan(in_sample_), context_);
     if (tree.nodes.size() == 1) continue;
     finish(tree, score);
     trees.push_back(std::move(tree));

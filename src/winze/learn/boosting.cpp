@@ -36,8 +36,8 @@ std::span<const double> in_order(const std::vector<double>& values, const Rows& 
 }
 
 // Fills in the trees, rounds and test loss of `fit`; returns the scores as of those, if they are wanted.
-Matrix run_rounds(Booster& booster, const BoostingOptions& options, bool stops_early, bool wants_scores, BoostedFit& fit,
-                  Context& context) {
+Matrix run_rounds(Booster& booster, const BoostingOptions& options, bool stops_early, bool wants_scores,
+                  BoostedFit& fit, Context& context) {
   constexpr double least_share_gained = 1e-7;
   fit.test_loss = booster.test_loss();
   stops_early = stops_early && !std::isnan(fit.test_loss);
@@ -140,6 +140,14 @@ std::shared_ptr<const TreeEnsemble> fit_boosting(const Dataset& data, const Boos
   plan.loss = loss_for(data.target, options.loss);
   Bins bins = bin_table(data.table, data.weights, options.max_bins, context);
 
+  Rows column_of = all_rows(bins.size());
+  for (Row j = 0; j < data.table.width(); ++j) {
+    context.check();
+    const Bins further = further_levels(data.table[j], data.weights, bins[j], options.max_bins);
+    bins.insert(bins.end(), further.begin(), further.end());
+    column_of.resize(bins.size(), j);
+  }
+
   Fold rows{all_rows(data.rows()), {}};
   if (options.early_stopping && can_split(data)) {
     if (static_cast<double>(data.rows()) * options.validation_fraction >= least_holdout_rows) {
@@ -149,6 +157,11 @@ std::shared_ptr<const TreeEnsemble> fit_boosting(const Dataset& data, const Boos
     }
   }
   BoostedFit fit = boost_rows(std::move(bins), data, rows, plan, context, nullptr, false);
+  for (Tree& tree : fit.trees) {
+    for (Node& node : tree.nodes) {
+      if (!node.is_leaf()) node.column = static_cast<std::int32_t>(column_of[node.column]);
+    }
+  }
   return std::make_shared<const TreeEnsemble>(data.table.schema(), data.target, EnsembleKind::boosting,
                                               std::move(fit.trees), std::move(fit.base), link_for(data.target));
 }

@@ -41,7 +41,8 @@ class Draft {
     }
     tables.push_back(own);
     std::size_t entries = 0;
-    for (const std::vector<std::uint8_t>& table : tables) entries += table.size() - std::count(table.begin(), table.end(), commonest(table));
+    for (const std::vector<std::uint8_t>& table : tables)
+      entries += table.size() - std::count(table.begin(), table.end(), commonest(table));
     if (entries > most_entries_) return false;
     tables_ = std::move(tables);
     columns_.push_back(column);
@@ -57,7 +58,8 @@ class Draft {
       for (std::size_t i = 0; i < columns_.size(); ++i) {
         Bundle::Member& member = bundle.members.emplace_back(Bundle::Member{columns_[i], commonest(tables_[i]), {}});
         for (std::size_t combination = 0; combination < combinations_; ++combination) {
-          if (tables_[i][combination] != member.usual) member.unusual.emplace_back(combination, tables_[i][combination]);
+          if (tables_[i][combination] != member.usual)
+            member.unusual.emplace_back(combination, tables_[i][combination]);
         }
       }
     }

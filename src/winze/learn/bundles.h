@@ -9,7 +9,7 @@ namespace winze {
 struct Bundle {
   struct Member {
     std::uint32_t column;
-    std::uint8_t usual;  // its bin in every combination but these:
+    std::uint8_t usual;                                          // its bin in every combination but these:
     std::vector<std::pair<std::uint8_t, std::uint8_t>> unusual;  // combination and bin
   };
   std::vector<Member> members;

@@ -25,7 +25,8 @@ void CutFinder::try_columns(const NodeView& node, std::span<const std::uint32_t>
       context.check();
       read_keys(node, column);
       try_keys(node, column, 0);
-      const bool lacks_some = problem_->has_missing[column] != 0 && std::find(&keys_[0], &keys_[count], 0) != &keys_[count];
+      const bool lacks_some =
+          problem_->has_missing[column] != 0 && std::find(&keys_[0], &keys_[count], 0) != &keys_[count];
       if (lacks_some) try_keys(node, column, 1);
     }
   }
@@ -96,7 +97,8 @@ void CutFinder::try_keys(const NodeView& node, std::uint32_t column, std::uint32
   }
   std::int64_t* keys = next_ordering(node, column, variant);
   const std::int32_t key_if_missing = missing_left ? 0 : key_past_all;
-  for (std::size_t i = 0; i < node.rows.size(); ++i) keys[i * few_orderings] = keys_[i] == 0 ? key_if_missing : keys_[i];
+  for (std::size_t i = 0; i < node.rows.size(); ++i)
+    keys[i * few_orderings] = keys_[i] == 0 ? key_if_missing : keys_[i];
 }
 
 // Adds a trial whose cut is found later, and says where its keys go.
@@ -134,7 +136,8 @@ Split CutFinder::split_for(const NodeView& node, const Trial& trial) {
   const std::span<const Level> low = std::span(levels_).first(trial.cut.last_left);
   const std::span<const Level> high = std::span(levels_).subspan(trial.cut.last_left);
   const auto has_shared = [&](std::span<const Level> side) {
-    return std::any_of(side.begin(), side.end(), [&](const Level& level) { return level.bin > std::ssize(binning.levels); });
+    return std::any_of(side.begin(), side.end(),
+                       [&](const Level& level) { return level.bin > std::ssize(binning.levels); });
   };
   for (const Level& level : has_shared(low) || (left_is_heavier && !has_shared(high)) ? high : low) {
     if (level.bin == 0) {

@@ -27,8 +27,8 @@ std::optional<std::size_t> amount_of(const OptionValue& given, std::size_t total
 
 std::size_t rows_drawn(const Dataset& data, const ForestOptions& options) {
   const std::optional<std::size_t> count = amount_of(options.max_samples, data.rows());
-  require(count.has_value(), "max_samples must be a count from 1 to {}, a share up to 1.0, or none; got {}", data.rows(),
-          to_text(options.max_samples));
+  require(count.has_value(), "max_samples must be a count from 1 to {}, a share up to 1.0, or none; got {}",
+          data.rows(), to_text(options.max_samples));
   return count.value_or(0);
 }
 
@@ -38,7 +38,7 @@ struct Member {
 };
 
 Member grow_member(const TreeProblem& problem, const ForestOptions& options, std::size_t index, bool wants_unseen,
- ImpuritySplitter& splitter, Grower& grower, Context& context) {
+                   ImpuritySplitter& splitter, Grower& grower, Context& context) {
   const Dataset& data = problem.data;
   const std::vector<std::uint32_t> counts = bag_counts(data, options, index);
   Rows rows = problem.rows_where([&](Row row) { return counts[row] > 0; });
@@ -48,8 +48,9 @@ Member grow_member(const TreeProblem& problem, const ForestOptions& options, std
     if (counts[row] == 0) carried.push_back(row);
   }
   splitter.weigh(rows, [&](Row row) { return problem.copy_weight(row) * counts[row]; });
-  splitter.draw_columns(options.draw_features == ColumnDraw::tree ? tree_columns(data, options, index) : all_rows(data.table.width()),
-                        columns_drawn(data, options), Random{options.seed, "split columns", index});
+  splitter.draw_columns(
+      options.draw_features == ColumnDraw::tree ? tree_columns(data, options, index) : all_rows(data.table.width()),
+      columns_drawn(data, options), Random{options.seed, "split columns", index});
   Member member{grower.grow(splitter, rows, carried, context), {}};
   member.unseen.reserve(carried.size());
   for (const Leaf& leaf : grower.leaves()) {
@@ -181,8 +182,9 @@ std::size_t columns_drawn(const Dataset& data, const ForestOptions& options) {
     if (*rule == "log2") return static_cast<std::size_t>(std::log2(all));
   }
   const std::optional<std::size_t> count = amount_of(options.max_features, width);
-  require(count.has_value(), "max_features must be a count from 1 to {}, a share up to 1.0, auto, sqrt, log2 or none; got {}",
-          width, to_text(options.max_features));
+  require(count.has_value(),
+          "max_features must be a count from 1 to {}, a share up to 1.0, auto, sqrt, log2 or none; got {}", width,
+          to_text(options.max_features));
   return count.value_or(0);
 }
 

@@ -77,7 +77,8 @@ Magnitudes GradientCells::fill_block(const double* inputs, std::size_t begin, st
               weights_.empty() ? nullptr : &weights_[begin], count, gradients.data(), hessians.data());
   const double* dither = dithers_ ? &dither_[scramble(fills_ << 32 | begin) % dither_starts] : nullptr;
   const double* copies = copies_.empty() || dithers_ ? nullptr : &copies_[begin];
-  const Magnitudes sums = pack_cells(packing(), gradients.data(), hessians.data(), dither, copies, count, &cells_[begin]);
+  const Magnitudes sums =
+      pack_cells(packing(), gradients.data(), hessians.data(), dither, copies, count, &cells_[begin]);
   for (std::size_t row = begin; row < std::min(end, copies_.size()); ++row) {
     const auto more = static_cast<Cell>(static_cast<std::int64_t>(copies_[row]) - 1);
     cells_[row] += more * (dithers_ ? packing().layout.one_row() : cells_[row]);
@@ -89,7 +90,8 @@ Magnitudes GradientCells::fill_block(const double* inputs, std::size_t begin, st
 bool GradientCells::rescale(const Magnitudes& sums) {
   Packing& packing = packings_[score_];
   const int bits = packing.layout.value_bits();
-  const double gradient_scale = scale_for((sums.absolute_gradient + std::abs(sums.gradient)) / 2, bits - 1, total_rows_);
+  const double gradient_scale =
+      scale_for((sums.absolute_gradient + std::abs(sums.gradient)) / 2, bits - 1, total_rows_);
   const double hessian_scale = scale_for(sums.hessian, bits, 2 * total_rows_);
   const bool changed = gradient_scale != packing.gradient_scale || hessian_scale != packing.hessian_scale;
   packing.gradient_scale = gradient_scale;

@@ -1,6 +1,7 @@
 #include "winze/learn/gradient_cuts.h"
 
 #include <algorithm>
+#include <numbers>
 
 #include "winze/learn/level_luck.h"
 
@@ -17,9 +18,8 @@ GradientCut GradientCuts::best_in(const Panel& panel, const Cell* histogram) con
   const std::span<const Lane> lanes(panel.lanes.data(), panel.width);
   GradientCut best;
   if (const auto longest = std::find_if(lanes.begin(), lanes.end(), is_numbers); longest != lanes.end()) {
-    const bool any_missing = std::any_of(longest, lanes.end(), [&](const Lane& lane) {
-      return cells[&lane - lanes.data()] != 0 && is_numbers(lane);
-    });
+    const bool any_missing = std::any_of(
+        longest, lanes.end(), [&](const Lane& lane) { return cells[&lane - lanes.data()] != 0 && is_numbers(lane); });
     const PanelCuts cuts = best_cuts(cells, panel.width, longest->bins, any_missing, total, rules);
     std::size_t top = longest - lanes.begin();
     for (std::size_t i = top + 1; i < lanes.size(); ++i) {
@@ -66,7 +66,8 @@ GradientCut GradientCuts::cut_numbers(const Lane& lane, const Cell* cells, std::
   while (next < lane.bins && cells[next * panel_width] == 0) ++next;
   const std::uint32_t middle = next < lane.bins ? (last + next - 1) / 2 : next - 1;
   const bool missing_left = cells[0] == 0 ? 2 * rules.layout.hessian(left) > rules.layout.hessian(total) : cut < 0;
-  return {{static_cast<std::int32_t>(lane.index), as_gain(rise(left, rules.l2)), missing_left, middle, middle + 1}, left};
+  return {{static_cast<std::int32_t>(lane.index), as_gain(rise(left, rules.l2)), missing_left, middle, middle + 1},
+          left};
 }
 
 // Orders the levels by their Newton steps and tries the first few from each end against all the others. Choosing the
@@ -104,7 +105,8 @@ GradientCut GradientCuts::cut_levels(const Lane& lane, const Cell* cells, double
     others -= judged ? cell : 0;
   }
   // No split in two gains more than giving each level a leaf of its own.
-  const double luck = level_luck(count) * chance_rise;
+  // With this many rows in each, the levels' noise is about normal, and two sides capture 2 / pi of it.
+  const double luck = 2 / std::numbers::pi * level_luck(count) * chance_rise;
   if (as_gain((bound + worth(others)) * (1 + 1e-9) - luck) < gain_to_beat) return {};
   for (auto& [step, bin] : std::span(order).first(count)) {
     const Cell cell = cells[bin * panel_width];

@@ -12,9 +12,13 @@ constexpr std::size_t additions_worth_a_thread = 12'000;
 }  // namespace
 
 GradientSplitter::GradientSplitter(const Bins& bins, const GradientCells& gradients, int least_rows, Context& context)
-    : bins_(bins), gradients_(gradients), least_rows_(least_rows), context_(context),
-      layout_(bins, find_bundles(bins, gradients.rows(), context)),
- has_levels_(std::any_of(bins.begin(), bins.end(), [](const BinnedColumn& column) { return column.binning().is_category; })) {}
+    : bins_(bins),
+      gradients_(gradients),
+      least_rows_(least_rows),
+      context_(context),
+      layout_(bins, gradients.rows(), context),
+      has_levels_(std::any_of(bins.begin(), bins.end(),
+                              [](const BinnedColumn& column) { return column.binning().is_category; })) {}
 
 void GradientSplitter::use_columns(std::span<const std::uint32_t> columns) {
   layout_.use_columns(columns);
@@ -80,11 +84,6 @@ void GradientSplitter::set_value(const Bud& bud, Tree& tree) const {
   tree.values[bud.node] = hessian > 0 ? descent / hessian * packing.hessian_scale / packing.gradient_scale : 0;
 }
 
-void GradientSplitter::add_rows(const Panel& panel, std::span<const Row> rows, Cell* histogram) const {
-  add_to_panel({panel.codes.data(), panel.width}, rows, gradients_.cells(),
-               histogram + panel.offset);
-}
-
 // For a large node: each thread sums a share of the rows into a histogram of its own, a block at a time so that the
 // rows' cells stay in the cache from panel to panel. Says whether that was worth doing.
 bool GradientSplitter::sum_in_parts(std::span<const Row> rows, Cell* histogram) {
@@ -98,7 +97,10 @@ bool GradientSplitter::sum_in_parts(std::span<const Row> rows, Cell* histogram) 
     const std::size_t end = rows.size() * (part + 1) / parts.size();
     for (std::size_t first = rows.size() * part / parts.size(); first < end; first += block) {
       context_.check();
-      for (const Panel& panel : layout_.panels()) add_rows(panel, rows.subspan(first, std::min(block, end - first)), parts[part]);
+      for (const Panel& panel : layout_.panels()) {
+        layout_.add_rows(panel, rows.subspan(first, std::min(block, end - first)), rows.size(), gradients_.cells(),
+                         parts[part]);
+      }
     }
   });
   for (Cell*& part : std::span(parts).subspan(1)) {
@@ -119,7 +121,7 @@ void GradientSplitter::search(Bud& summed, Bud* derived) {
     const Panel& panel = layout_.panels()[index];
     if (!is_summed) {
       std::fill_n(histogram + panel.offset, panel.cells(), 0);
-      add_rows(panel, summed.rows, histogram);
+      layout_.add_rows(panel, summed.rows, summed.rows.size(), gradients_.cells(), histogram);
     }
     candidates_[index] = can_split(summed) ? summed_cuts.best_in(panel, histogram) : GradientCut{};
     if (derived == nullptr) return;
@@ -138,8 +140,13 @@ void GradientSplitter::search(Bud& summed, Bud* derived) {
 GradientCuts GradientSplitter::cuts_of(const Bud& bud) const {
   CutRules rules = rules_;
   rules.may_overflow = gradients_.may_overflow(bud.rows.size());
-  return {bins_, layout_, gradients_, rules, nodes_[bud.node].total,
-          static_cast<double>(rules.layout.hessian(nodes_[0].total)) / gradients_.total_rows(), chance_rise_};
+  return {bins_,
+          layout_,
+          gradients_,
+          rules,
+          nodes_[bud.node].total,
+          static_cast<double>(rules.layout.hessian(nodes_[0].total)) / gradients_.total_rows(),
+          chance_rise_};
 }
 
 void GradientSplitter::choose(Bud& bud, std::span<GradientCut> candidates) {

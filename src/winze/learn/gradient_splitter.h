@@ -27,7 +27,6 @@ class GradientSplitter final : public Splitter {
   Cell* take_histogram();
   void release(Cell*& histogram);
   bool can_split(const Bud& bud) const;
-  void add_rows(const Panel& panel, std::span<const Row> rows, Cell* histogram) const;
   bool sum_in_parts(std::span<const Row> rows, Cell* histogram);
   void search(Bud& summed, Bud* derived);
   void choose(Bud& bud, std::span<GradientCut> candidates);

@@ -99,7 +99,8 @@ std::pair<Bud, Bud> Grower::divide(const Bud& parent, Context& context) {
   };
   // A carried row may lie in the gap between the two sides, where the threshold decides.
   const bool in_gap = !binning.is_category && !parent.carried.empty() && split.first_right > split.last_left + 1;
-  const auto last_left = static_cast<std::int32_t>(in_gap ? binning.last_bin_within(binning.threshold(split.last_left, split.first_right)) : split.last_left);
+  const auto last_left = static_cast<std::int32_t>(
+      in_gap ? binning.last_bin_within(binning.threshold(split.last_left, split.first_right)) : split.last_left);
   mark_bins(true);
   const std::size_t rows = partition(parent.rows, split, last_left, context);
   const std::size_t carried = parent.carried.empty() ? 0 : partition(parent.carried, split, last_left, context);
@@ -111,7 +112,8 @@ std::pair<Bud, Bud> Grower::divide(const Bud& parent, Context& context) {
 // Puts the rows that go left first, and returns how many they are.
 std::size_t Grower::partition(std::span<Row> rows, const Split& split, std::int32_t last_left, Context& context) {
   constexpr std::size_t rows_worth_a_thread = 16'384;
-  const std::size_t parts = shares_work_ ? std::min<std::size_t>(context.threads(), rows.size() / rows_worth_a_thread) : 1;
+  const std::size_t parts =
+      shares_work_ ? std::min<std::size_t>(context.threads(), rows.size() / rows_worth_a_thread) : 1;
   if (parts <= 1) {
     const std::size_t lefts = deal(rows, split, last_left, spare_.data());
     std::copy_n(spare_.begin(), rows.size() - lefts, rows.begin() + lefts);
@@ -124,7 +126,8 @@ std::size_t Grower::partition(std::span<Row> rows, const Split& split, std::int3
     before[part + 1] = deal(own, split, last_left, spare_.data() + start(part));
   });
   for (std::size_t part = 1; part < parts; ++part) {
-    if (before[part] < start(part)) std::copy_n(rows.begin() + start(part), before[part + 1], rows.begin() + before[part]);
+    if (before[part] < start(part))
+      std::copy_n(rows.begin() + start(part), before[part + 1], rows.begin() + before[part]);
     before[part + 1] += before[part];
   }
   context.for_each(parts, [&](std::size_t part) {

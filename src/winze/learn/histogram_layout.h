@@ -26,11 +26,11 @@ struct Lane {
   std::uint32_t index;  // of the column, or among the layout's unbundlings
   std::size_t bins;
   const std::uint8_t* codes;
+  const std::uint8_t* in_rows;  // its first code in the copy by rows, if there is one
 };
 
 struct Panel {
   std::array<Lane, panel_width> lanes;
-  std::array<const std::uint8_t*, panel_width> codes;
   std::size_t width;
   std::size_t bins;
   std::size_t offset;  // in a histogram
@@ -60,9 +60,14 @@ struct Unbundling {
 // Where the histogram of each column that a tree may use lies.
 class HistogramLayout {
  public:
-  HistogramLayout(const Bins& bins, std::vector<Bundle> bundles);
+  // For sums over the first `rows` rows.
+  HistogramLayout(const Bins& bins, std::size_t rows, Context& context);
 
   void use_columns(std::span<const std::uint32_t> columns);
+
+  // `rows` are some of those of a node that has `node_rows`.
+  void add_rows(const Panel& panel, std::span<const Row> rows, std::size_t node_rows, const Cell* cells,
+                Cell* histogram) const;
 
   const std::vector<Panel>& panels() const { return panels_; }
   const Unbundling& unbundling(const Lane& lane) const { return unbundlings_[lane.index]; }
@@ -70,13 +75,20 @@ class HistogramLayout {
   std::size_t cells() const { return panels_.empty() ? 0 : panels_.back().offset + panels_.back().cells(); }
 
  private:
+  void copy_by_rows(Context& context);
+  const std::uint8_t* in_rows(std::size_t source) const;
   Lane lane_of(std::uint32_t column) const;
   Unbundling plan(const Bundle& bundle, std::vector<Lane>& members) const;
 
   const Bins& bins_;
+  std::size_t rows_;
   std::vector<Bundle> bundles_;
   std::vector<std::int32_t> bundle_of_;  // of each column, or -1
   std::vector<std::uint32_t> member_of_;
+  // A large table is also kept row by row, where a thinly spread node touches far less memory.
+  std::unique_ptr<std::uint8_t[]> by_rows_;
+  std::size_t row_width_ = 0;
+  std::vector<std::int32_t> place_in_row_;  // of each column, then of each bundle; -1 for none
   std::vector<Lane> lanes_;
   std::vector<Panel> panels_;
   std::vector<Unbundling> unbundlings_;

@@ -19,7 +19,7 @@ double entropy_term(double share) { return share > 0 ? -share * std::log2(share)
 ImpuritySplitter::ImpuritySplitter(const TreeProblem& problem, bool shares_work, Context& context)
     : problem_(problem),
       context_(context),
-      targets_(problem.data.rows()),
+      of_row_(problem.data.rows()),
       columns_(all_rows(problem.bins.size())),
       columns_per_node_(columns_.size()),
       is_spent_(columns_.size()),
@@ -37,11 +37,13 @@ void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)>
   const double origin = problem_.data.target.is_classification() ? 0 : std::clamp(0.0, low, high);
   double weights = 0;
   double magnitudes = 0;
+  bool all_whole = true;
   for (const Row row : rows) {
     const double weight = copy_weight(row);
-    const Target& target = targets_[row] = {{weight, weight * (y[row] - origin)}, y[row], problem_.copies_of(row)};
-    weights += weight * target.copies;
-    magnitudes += std::abs(target.amount.value) * target.copies;
+    const Amount& amount = of_row_[row] = {weight, weight * (y[row] - origin)};
+    weights += weight * problem_.copies_of(row);
+    magnitudes += std::abs(amount.value) * problem_.copies_of(row);
+    all_whole &= weight == rounded(weight);
   }
   const double weight_scale = power_of_two_scale(weights, 1 / grain);
   const double value_scale =
@@ -51,22 +53,24 @@ void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)>
 
   const auto on_grid = [&](double weight) { return std::max(1.0, rounded(weight * weight_scale)) * grain; };
   const bool is_regression = !problem_.data.target.is_classification();
-  const double first = on_grid(targets_[rows.front()].amount.weight);
+  const double first = on_grid(of_row_[rows.front()].weight);
   bool even = true;
   total_weight_ = 0;
   for (const Row row : rows) {
-    Target& target = targets_[row];
-    const double weight = on_grid(target.amount.weight);
-    const double value = is_regression                                ? rounded(target.amount.value * value_scale) * grain
-                         : problem_.measure == Measure::squared_error ? weight * target.y
+    Amount& amount = of_row_[row];
+    const double weight = on_grid(amount.weight);
+    const double value = is_regression                                ? rounded(amount.value * value_scale) * grain
+                         : problem_.measure == Measure::squared_error ? weight * y[row]
                                                                       : 1;
-    target.amount = {weight * target.copies, value * target.copies};
+    amount = {weight * problem_.copies_of(row), value * problem_.copies_of(row)};
     even &= weight == first;
-    total_weight_ += target.amount.weight;
+    total_weight_ += amount.weight;
   }
   even_weight_ = even ? first : 0;
+  node_.has_exact_squares = all_whole && weights < (1 << 26);
   amounts_.resize(rows.size());
-  const bool counts_apart = !even && problem_.options.min_samples_leaf > 1 && problem_.measure == Measure::squared_error;
+  const bool counts_apart =
+      !even && problem_.options.min_samples_leaf > 1 && problem_.measure == Measure::squared_error;
   counts_.resize(counts_apart ? rows.size() : 0);
 }
 
@@ -81,55 +85,59 @@ void ImpuritySplitter::examine_children(const Bud& parent, Bud& left, Bud& right
   examine(right, parent.spent_columns, tree);
 }
 
-// This and the next gather the node's amounts and totals, set its values, and return its impurity.
+// This and the next two gather the node's amounts and their total, set its values, and return its impurity.
 double ImpuritySplitter::sum_values(std::span<const Row> rows, std::span<double> values) {
-  const double first = targets_[rows.front()].y;
+  const double* y = problem_.data.y.data();
+  const double first = y[rows.front()];
   Amount total;
-  double copies = 0;
   double offsets = 0;
   double squares = 0;
   Amount* amounts = amounts_.data();
   for (const Row row : rows) {
-    const Target& target = targets_[row];
-    const double offset = target.amount.weight * (target.y - first);
-    *amounts++ = target.amount;
-    total = {total.weight + target.amount.weight, total.value + target.amount.value};
-    copies += target.copies;
-    offsets += offset;
-    squares += offset * (target.y - first);
+    const Amount amount = *amounts++ = of_row_[row];
+    const double offset = y[row] - first;
+    total = {total.weight + amount.weight, total.value + amount.value};
+    offsets += amount.weight * offset;
+    squares += amount.weight * offset * offset;
   }
   node_.total = total;
-  node_.rows = copies;
-  if (values.size() == 2) {
-    values[0] = (total.weight - total.value) / total.weight;
-    values[1] = total.value / total.weight;
-    return 2 * values[0] * values[1];
-  }
   require(std::isfinite(squares), "the target's values are too far apart to square; rescale them");
   const double shift = offsets / total.weight;
   values[0] = first + shift;
   return std::max(0.0, squares / total.weight - shift * shift);
 }
 
+double ImpuritySplitter::sum_two_classes(std::span<const Row> rows, std::span<double> values) {
+  Amount total;
+  Amount* amounts = amounts_.data();
+  for (const Row row : rows) {
+    const Amount amount = *amounts++ = of_row_[row];
+    total = {total.weight + amount.weight, total.value + amount.value};
+  }
+  node_.total = total;
+  values[0] = (total.weight - total.value) / total.weight;
+  values[1] = total.value / total.weight;
+  return 2 * values[0] * values[1];
+}
+
 double ImpuritySplitter::sum_classes(std::span<const Row> rows, std::span<double> values) {
+  const double* y = problem_.data.y.data();
   runs_.clear();
   Amount total;
   for (std::size_t i = 0; i < rows.size();) {
-    const double label = targets_[rows[i]].y;
+    const double label = y[rows[i]];
     double weight = 0;
-    for (; i < rows.size() && targets_[rows[i]].y == label; ++i) {
-      amounts_[i] = targets_[rows[i]].amount;
+    for (; i < rows.size() && y[rows[i]] == label; ++i) {
+      amounts_[i] = of_row_[rows[i]];
       weight += amounts_[i].weight;
-      total.value += amounts_[i].value;
     }
     runs_.push_back({i, weight});
     total.weight += weight;
   }
   node_.total = total;
-  node_.rows = total.value;
   double impurity = 0;
   for (const ClassRun& run : runs_) {
-    const double share = values[static_cast<std::size_t>(targets_[rows[run.end - 1]].y)] = run.weight / total.weight;
+    const double share = values[static_cast<std::size_t>(y[rows[run.end - 1]])] = run.weight / total.weight;
     impurity += problem_.measure == Measure::gini ? share * (1 - share) : entropy_term(share);
   }
   return impurity;
@@ -138,23 +146,28 @@ double ImpuritySplitter::sum_classes(std::span<const Row> rows, std::span<double
 void ImpuritySplitter::examine(Bud& bud, const std::vector<std::uint32_t>& spent_above, Tree& tree) {
   const GrowthOptions& options = problem_.options;
   const std::span<double> values(&tree.values[bud.node * tree.width], tree.width);
-  const double impurity =
-      problem_.measure == Measure::squared_error ? sum_values(bud.rows, values) : sum_classes(bud.rows, values);
+  const double impurity = problem_.measure != Measure::squared_error ? sum_classes(bud.rows, values)
+                          : values.size() == 2                       ? sum_two_classes(bud.rows, values)
+                                                                     : sum_values(bud.rows, values);
+  node_.rows = problem_.counts_weights ? 0 : static_cast<double>(bud.rows.size());
+  for (std::size_t i = 0; problem_.counts_weights && i < bud.rows.size(); ++i)
+    node_.rows += problem_.copies_of(bud.rows[i]);
   tree.nodes[bud.node].impurity = impurity;
   tree.nodes[bud.node].cover = node_.total.weight * weight_unit_;
-  if (!bud.may_split || impurity == 0 || node_.rows < std::max<double>(options.min_samples_split, 2.0 * options.min_samples_leaf)) {
+  if (!bud.may_split || impurity == 0 ||
+      node_.rows < std::max<double>(options.min_samples_split, 2.0 * options.min_samples_leaf)) {
     return;
   }
 
   node_.measure = problem_.measure;
   node_.amounts = {amounts_.data(), bud.rows.size()};
   node_.runs = runs_;
-  node_.least_weight = 
+  node_.least_weight =
       std::max({grain, even_weight_ * options.min_samples_leaf, total_weight_ * options.min_weight_fraction_leaf});
   node_.least_rows = even_weight_ > 0 || options.min_samples_leaf == 1 ? 0 : options.min_samples_leaf;
   node_.counts = counts_.data();
   if (!counts_.empty()) {
-    for (std::size_t i = 0; i < bud.rows.size(); ++i) counts_[i].value = targets_[bud.rows[i]].copies;
+    for (std::size_t i = 0; i < bud.rows.size(); ++i) counts_[i].value = problem_.copies_of(bud.rows[i]);
   }
   const NodeView view{node_, bud.rows};
   bud.spent_columns = spent_above;
@@ -169,7 +182,8 @@ void ImpuritySplitter::examine(Bud& bud, const std::vector<std::uint32_t>& spent
 
 void ImpuritySplitter::try_columns(const NodeView& view, Bud& bud) {
   for (const std::uint32_t column : bud.spent_columns) is_spent_[column] = 1;
-  const bool any_side_will_do = problem_.options.min_samples_leaf == 1 && problem_.options.min_weight_fraction_leaf == 0;
+  const bool any_side_will_do =
+      problem_.options.min_samples_leaf == 1 && problem_.options.min_weight_fraction_leaf == 0;
   const std::size_t spent_above = bud.spent_columns.size();
   std::vector<Trial>& trials = finders_.front().trials();
   trials.clear();
@@ -184,11 +198,12 @@ void ImpuritySplitter::try_columns(const NodeView& view, Bud& bud) {
     find_cuts(view, {batch_.data(), count});
     for (const std::uint32_t column : std::span(batch_).first(count)) {
       bool cuts = false;
-      for (; trial < trials.size() && trials[trial].column == column; ++trial) cuts |= !std::isinf(trials[trial].cut.merit);
+      for (; trial < trials.size() && trials[trial].column == column; ++trial)
+        cuts |= !std::isinf(trials[trial].cut.merit);
       wanted -= static_cast<std::size_t>(cuts);
       // With a least leaf size, fewer rows may yet allow a cut that grouping or the order of levels hid here.
-      if (!cuts && (any_side_will_do ||
-                    (finders_.front().was_exact() && !problem_.bins[column].binning().is_category))) {
+      if (!cuts &&
+          (any_side_will_do || (finders_.front().was_exact() && !problem_.bins[column].binning().is_category))) {
         bud.spent_columns.push_back(column);
       }
     }
@@ -226,7 +241,8 @@ double ImpuritySplitter::gain(const Cut& cut, double impurity) const {
 double ImpuritySplitter::chance_merit(double impurity) const {
   const double row_weight = node_.total.weight / node_.rows;
   if (problem_.measure == Measure::entropy) return row_weight / 2;
-  if (problem_.measure == Measure::gini) return row_weight * impurity / std::sqrt(static_cast<double>(runs_.size() - 1));
+  if (problem_.measure == Measure::gini)
+    return row_weight * impurity / std::sqrt(static_cast<double>(runs_.size() - 1));
   return row_weight * impurity / gain({1, 0, 0}, impurity);
 }
 
@@ -236,7 +252,9 @@ const Trial* ImpuritySplitter::best_trial(double impurity) const {
   const std::vector<Trial>& trials = finders_.front().trials();
   const Trial* best = nullptr;
   double top = -std::numeric_limits<double>::infinity();
-  const auto merit = [&](const Trial& trial) { return trial.luck > 0 ? trial.cut.merit - trial.luck * chance_merit(impurity) : trial.cut.merit; };
+  const auto merit = [&](const Trial& trial) {
+    return trial.luck > 0 ? trial.cut.merit - trial.luck * chance_merit(impurity) : trial.cut.merit;
+  };
   for (const Trial& trial : trials) {
     best = merit(trial) > top ? &trial : best;
     top = std::max(top, merit(trial));
@@ -256,7 +274,8 @@ const Trial* ImpuritySplitter::best_trial(double impurity) const {
   for (const Trial& trial : trials) {
     if (merit(trial) < enough) continue;
     const double left = trial.cut.left_weight;
-    const double ratio = gain(trial.cut, impurity) / (entropy_term(left / weight) + entropy_term((weight - left) / weight));
+    const double ratio =
+        gain(trial.cut, impurity) / (entropy_term(left / weight) + entropy_term((weight - left) / weight));
     best = ratio > top ? &trial : best;
     top = std::max(top, ratio);
   }

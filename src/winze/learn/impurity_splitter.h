@@ -16,7 +16,7 @@ class ImpuritySplitter final : public Splitter {
   void weigh(std::span<const Row> rows, FunctionRef<double(Row)> copy_weight);
 
   // A row's weight as the tree has it: rounded, so that sums of these are exact.
-  double weight(Row row) const { return targets_[row].amount.weight * weight_unit_; }
+  double weight(Row row) const { return of_row_[row].weight * weight_unit_; }
 
   // Each node then looks at `count` of these columns, drawn at random from those that can cut it.
   // Without this call it looks at all, and a tie goes to the first.
@@ -27,14 +27,9 @@ class ImpuritySplitter final : public Splitter {
   void examine_children(const Bud& parent, Bud& left, Bud& right, Tree& tree) override;
 
  private:
-  struct Target {
-    Amount amount;
-    double y;
-    double copies;
-  };
-
   void examine(Bud& bud, const std::vector<std::uint32_t>& spent_above, Tree& tree);
   double sum_values(std::span<const Row> rows, std::span<double> values);
+  double sum_two_classes(std::span<const Row> rows, std::span<double> values);
   double sum_classes(std::span<const Row> rows, std::span<double> values);
   void try_columns(const NodeView& view, Bud& bud);
   void find_cuts(const NodeView& view, std::span<const std::uint32_t> columns);
@@ -44,7 +39,7 @@ class ImpuritySplitter final : public Splitter {
 
   const TreeProblem& problem_;
   Context& context_;
-  std::vector<Target> targets_;
+  std::vector<Amount> of_row_;
   double weight_unit_ = 1;
   double value_unit_ = 1;
   double total_weight_ = 0;

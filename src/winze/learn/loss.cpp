@@ -49,7 +49,8 @@ Derivatives row_derivatives(const Dataset& targets, const Matrix& scores, Loss l
   const Slope slope = slope_of(loss_for(targets.target, loss));
   const std::size_t rows = targets.rows();
   Matrix values = by_score(targets, scores);
-  if (slope == Slope::probability) to_probabilities({values.values.data(), rows, values.rows, rows}, values.values.data());
+  if (slope == Slope::probability)
+    to_probabilities({values.values.data(), rows, values.rows, rows}, values.values.data());
   Matrix hessians(values.rows, rows);
   for (std::size_t k = 0; k < values.rows; ++k) {
     derivatives(slope, values.row(k).data(), targets.y.data(), class_of_score(k, values.rows), nullptr, rows,

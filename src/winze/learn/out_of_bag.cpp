@@ -30,9 +30,11 @@ std::vector<double> weighted_votes(Task task, std::span<const OutOfBagRecord> re
   std::vector<double> votes;
   for (const OutOfBagRecord& record : records) votes.push_back(record.error());
   const double mean_error = known_mean(votes);
-  for (double& vote : votes) vote = task == Task::classification ? 1 - vote : 1 / std::max(vote / mean_error, least_share_of_mean);
+  for (double& vote : votes)
+    vote = task == Task::classification ? 1 - vote : 1 / std::max(vote / mean_error, least_share_of_mean);
   const double mean = known_mean(votes);
-  for (double& vote : votes) vote = (std::isnan(vote) || !(mean > 0) ? 1 : vote / mean) / static_cast<double>(votes.size());
+  for (double& vote : votes)
+    vote = (std::isnan(vote) || !(mean > 0) ? 1 : vote / mean) / static_cast<double>(votes.size());
   return votes;
 }
 

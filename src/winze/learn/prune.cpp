@@ -11,7 +11,7 @@ struct Link {
   double alpha = 0;
   double rise = 0;  // in impurity, when they are cut
   std::size_t splits = 0;
-  bool is_step = false;  // else a leaf, or part of a link above
+  bool is_step = false;                       // else a leaf, or part of a link above
   std::array<std::int32_t, 2> below{-1, -1};  // in a skew heap with the largest alpha on top
 };
 
@@ -82,7 +82,8 @@ std::vector<double> collapse_alphas(const Tree& tree) {
   for (std::size_t index = 0; index < links.size(); ++index) {
     const Node& node = tree.nodes[index];
     if (node.is_leaf()) continue;
-    for (const std::int32_t child : {node.left, node.right}) alphas[child] = std::min(alphas[index], links[child].alpha);
+    for (const std::int32_t child : {node.left, node.right})
+      alphas[child] = std::min(alphas[index], links[child].alpha);
   }
   return alphas;
 }

@@ -97,7 +97,8 @@ std::optional<double> given_alpha(const OptionValue& given) {
   const auto* whole = std::get_if<std::int64_t>(&given);
   const auto* real = std::get_if<double>(&given);
   const double alpha = whole != nullptr ? static_cast<double>(*whole) : real != nullptr ? *real : missing;
-  require(alpha >= 0 && std::isfinite(alpha), R"(ccp_alpha must be a number of at least 0, or "cv"; got {})", to_text(given));
+  require(alpha >= 0 && std::isfinite(alpha), R"(ccp_alpha must be a number of at least 0, or "cv"; got {})",
+          to_text(given));
   return alpha;
 }
 

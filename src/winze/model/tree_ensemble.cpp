@@ -51,7 +51,8 @@ void check_tree(const Tree& tree, const Schema& schema, std::size_t scores, std:
     check_split(tree, node, schema, number);
     for (const std::int32_t child : {node.left, node.right}) {
       require(child > index && child < std::ssize(tree.nodes),
-              "node {} of tree {} has child {}, which must be a later one of its {} nodes", index, number, child, count);
+              "node {} of tree {} has child {}, which must be a later one of its {} nodes", index, number, child,
+              count);
       require(has_parent[child] == 0, "node {} of tree {} has two parents", child, number);
       has_parent[child] = 1;
     }

@@ -5,6 +5,7 @@ namespace {
 
 constexpr std::size_t most_leaves = 256;
 constexpr std::size_t most_marks = 254;
+constexpr std::size_t most_sources = 48;
 constexpr std::size_t trees_together = 4;
 constexpr double no_limit = std::numeric_limits<double>::max();
 
@@ -24,52 +25,77 @@ void add_values(const Leaves* leaves, const std::array<const double*, trees_toge
 
 }  // namespace
 
-// The thresholds or levels that the splits on one column name, distinct and ascending.
+// The thresholds or levels that one source tells apart, distinct and ascending.
 struct TreeSweep::Marks {
+  std::size_t column;
   std::vector<double> values;
-  bool used = false;
-  std::uint32_t source = 0;
 
-  std::size_t place(double value) const { return std::lower_bound(values.begin(), values.end(), value) - values.begin(); }
+  std::size_t place(double value) const {
+    return std::lower_bound(values.begin(), values.end(), value) - values.begin();
+  }
+  bool lacks(double value) const {
+    return value < no_limit && !std::binary_search(values.begin(), values.end(), value);
+  }
 
-  // Whether there is room.
-  bool add(double value) {
-    const std::size_t at = place(value);
-    if (value < no_limit && (at == values.size() || values[at] != value)) values.insert(values.begin() + at, value);
-    return values.size() <= most_marks;
+  // The source, among a column's `own`, that lacks the fewest of the `wanted` marks and has room for them; else a new
+  // one.
+  static std::uint32_t include(std::vector<Marks>& all, std::vector<std::uint32_t>& own, std::size_t column,
+                               const std::vector<double>& wanted) {
+    auto best = static_cast<std::uint32_t>(all.size());
+    std::size_t fewest = most_marks + 1;
+    for (const std::uint32_t source : own) {
+      const std::size_t lacking =
+          std::count_if(wanted.begin(), wanted.end(), [&](double value) { return all[source].lacks(value); });
+      if (lacking >= fewest || all[source].values.size() + lacking > most_marks) continue;
+      best = source;
+      fewest = lacking;
+    }
+    if (best == all.size()) {
+      own.push_back(best);
+      all.push_back({column, {}});
+    }
+    Marks& marks = all[best];
+    for (const double value : wanted) {
+      if (marks.lacks(value)) marks.values.insert(marks.values.begin() + marks.place(value), value);
+    }
+    return best;
   }
 };
 
 std::optional<TreeSweep> TreeSweep::make(const std::vector<Tree>& trees, const Schema& schema) {
-  std::vector<Marks> marks(schema.size());
+  if (std::any_of(trees.begin(), trees.end(), [](const Tree& tree) { return tree.nodes.size() >= 2 * most_leaves; }))
+    return {};
+  std::vector<Marks> marks;
+  std::vector<std::vector<std::uint32_t>> sources_of_column(schema.size());
+  std::vector<std::uint32_t> source_of_node;
+  std::vector<double> wanted;
   for (const Tree& tree : trees) {
-    if (tree.nodes.size() >= 2 * most_leaves) return {};
     for (const Node& node : tree.nodes) {
+      source_of_node.push_back(0);
       if (node.is_leaf()) continue;
-      Marks& own = marks[node.column];
-      own.used = true;
-      const auto add = [&](double value) { return own.add(value); };
-      if (node.level_set < 0
-              ? !add(node.threshold)
-              : !std::all_of(tree.level_sets[node.level_set].begin(), tree.level_sets[node.level_set].end(), add)) {
-        return {};
-      }
+      wanted.assign(1, node.threshold);
+      if (node.level_set >= 0)
+        wanted.assign(tree.level_sets[node.level_set].begin(), tree.level_sets[node.level_set].end());
+      if (wanted.size() > most_marks || sources_of_column[node.column].size() > most_sources) return {};
+      source_of_node.back() = Marks::include(marks, sources_of_column[node.column], node.column, wanted);
     }
   }
 
   TreeSweep sweep;
-  for (std::size_t column = 0; column < schema.size(); ++column) {
-    Marks& own = marks[column];
-    if (!own.used) continue;
-    own.source = static_cast<std::uint32_t>(sweep.sources_.size());
+  for (const Marks& own : marks) {
     std::vector<std::uint8_t> byte_of_level;
-    if (schema[column].is_category()) {
-      byte_of_level.assign(schema[column].levels.size() + 1, 1);
-      for (std::size_t i = 0; i < own.values.size(); ++i) byte_of_level[static_cast<std::size_t>(own.values[i])] = i + 2;
+    if (schema[own.column].is_category()) {
+      byte_of_level.assign(schema[own.column].levels.size() + 1, 1);
+      for (std::size_t i = 0; i < own.values.size(); ++i)
+        byte_of_level[static_cast<std::size_t>(own.values[i])] = i + 2;
     }
-    sweep.sources_.push_back({column, EdgeSearch(own.values), std::move(byte_of_level)});
+    sweep.sources_.push_back({own.column, EdgeSearch(own.values), std::move(byte_of_level)});
   }
-  for (const Tree& tree : trees) sweep.trees_.push_back(sweep.small_tree(tree, marks));
+  std::span<const std::uint32_t> sources = source_of_node;
+  for (const Tree& tree : trees) {
+    sweep.trees_.push_back(sweep.small_tree(tree, marks, sources));
+    sources = sources.subspan(tree.nodes.size());
+  }
   if (std::all_of(trees.begin(), trees.end(), [](const Tree& tree) { return tree.width == 1; })) {
     std::stable_sort(sweep.trees_.begin(), sweep.trees_.end(),
                      [](const SmallTree& a, const SmallTree& b) { return a.first_score < b.first_score; });
@@ -77,22 +103,23 @@ std::optional<TreeSweep> TreeSweep::make(const std::vector<Tree>& trees, const S
   return sweep;
 }
 
-ByteSplit TreeSweep::byte_split(const Tree& tree, const Node& node, const Marks& marks) {
+ByteSplit TreeSweep::byte_split(const Tree& tree, const Node& node, const Marks& marks, std::uint32_t source) {
   if (node.level_set < 0) {
     // The shift makes the comparison signed, and takes byte 0 round to the top if missing values go right.
     const int shift = node.missing_left ? -128 : -129;
     const int last_left = static_cast<int>(marks.place(node.threshold)) + 1;
-    return {marks.source, -1, 0, 0, static_cast<std::int8_t>(shift), static_cast<std::int8_t>(last_left + shift)};
+    return {source, -1, 0, 0, static_cast<std::int8_t>(shift), static_cast<std::int8_t>(last_left + shift)};
   }
   ByteSet& right = sets_.emplace_back();
   right.fill(0xff);
   const auto send_left = [&](std::size_t byte) { right[byte / 8] &= ~(1 << byte % 8); };
   if (node.missing_left) send_left(0);
   for (const std::uint32_t level : tree.level_sets[node.level_set]) send_left(marks.place(level) + 2);
-  return {marks.source, static_cast<std::int32_t>(sets_.size() - 1), 0, 0, 0, 0};
+  return {source, static_cast<std::int32_t>(sets_.size() - 1), 0, 0, 0, 0};
 }
 
-TreeSweep::SmallTree TreeSweep::small_tree(const Tree& tree, const std::vector<Marks>& marks) {
+TreeSweep::SmallTree TreeSweep::small_tree(const Tree& tree, const std::vector<Marks>& marks,
+                                           std::span<const std::uint32_t> source_of) {
   const std::size_t count = tree.nodes.size();
   std::vector<std::size_t> leaves(count, 1);
   for (std::size_t i = count; i-- > 0;) {
@@ -106,7 +133,7 @@ TreeSweep::SmallTree TreeSweep::small_tree(const Tree& tree, const std::vector<M
       for (std::size_t k = 0; k < tree.width; ++k) small.values[k * leaves[0] + leftmost[i]] = tree.values_at(i)[k];
       continue;
     }
-    ByteSplit& split = small.splits.emplace_back(byte_split(tree, node, marks[node.column]));
+    ByteSplit& split = small.splits.emplace_back(byte_split(tree, node, marks[source_of[i]], source_of[i]));
     split.from = leftmost[node.left] = leftmost[i];
     split.to = leftmost[node.right] = leftmost[i] + leaves[node.left];
   }

@@ -14,12 +14,14 @@ namespace winze {
 // every split is then put to a whole block of rows at once.
 class TreeSweep {
  public:
-  // Nothing if a tree has more leaves, or a column more thresholds or named levels, than a byte can number.
+  // Nothing if a tree has more leaves, or a split more levels, than a byte can number, or if a column would need many
+  // bytes.
   static std::optional<TreeSweep> make(const std::vector<Tree>& trees, const Schema& schema);
 
   void add_scores(const Table& table, Matrix& scores, Context& context) const;
 
  private:
+  // One byte made from a column, which has several if one cannot tell all its splits apart.
   // Byte 0 is missing. Then come the stretches between thresholds; or any other level, then each named one.
   struct Source {
     std::size_t column;
@@ -34,8 +36,8 @@ class TreeSweep {
   };
   struct Marks;
 
-  ByteSplit byte_split(const Tree& tree, const Node& node, const Marks& marks);
-  SmallTree small_tree(const Tree& tree, const std::vector<Marks>& marks);
+  ByteSplit byte_split(const Tree& tree, const Node& node, const Marks& marks, std::uint32_t source);
+  SmallTree small_tree(const Tree& tree, const std::vector<Marks>& marks, std::span<const std::uint32_t> source_of);
   void read_bytes(const Table& table, std::size_t first, std::size_t rows, std::uint8_t* bytes) const;
   void add_leaves(const std::uint8_t* bytes, std::size_t rows, double* sums) const;
 

@@ -112,7 +112,7 @@ TEST(Histogram, FindsThePlainLoopsCut) {
       std::vector<Cell> panel(bins * panel_width);
       const CellLayout layout{count_bits};
       pack_cells({layout, 1, 1, 1}, gradients.data(), hessians.data(), nullptr, nullptr, rows, cells.data());
-      add_to_panel(codes, all_rows(rows), cells.data(), panel.data());
+      add_to_panel(codes, 1, all_rows(rows), cells.data(), panel.data());
       const Cell total = std::accumulate(cells.begin(), cells.end(), Cell{0});
       EXPECT_EQ(layout.gradient(total), std::accumulate(gradients.begin(), gradients.end(), 0.0));
       EXPECT_EQ(layout.count(total), rows % (1 << count_bits));
@@ -158,7 +158,8 @@ TEST(Cuts, EveryMethodFindsThePlainLoopsCut) {
           values[side] += amounts[i].value;
         }
         if (keys[cut] == 0) continue;
-        best = std::min(best, {remaining(measure, classes[0], values[0]) + remaining(measure, classes[1], values[1]), keys[cut]});
+        best = std::min(
+            best, {remaining(measure, classes[0], values[0]) + remaining(measure, classes[1], values[1]), keys[cut]});
       }
       if (measure == Measure::squared_error) runs.clear();
       const NodeRows node{measure, amounts, runs, total, 1, 0, 0, nullptr};
@@ -166,6 +167,9 @@ TEST(Cuts, EveryMethodFindsThePlainLoopsCut) {
         CutScratch scratch;
         const Cut found = cut_rows(node, keys.data(), false, 0, scratch);
         EXPECT_EQ(found.last_left, best.second);
+        NodeRows swept = node;
+        swept.has_exact_squares = true;
+        EXPECT_EQ(cut_rows(swept, keys.data(), false, 0, scratch).merit, found.merit);
         if (amounts.size() > few_rows) return;
         std::vector<std::int64_t> few(few_rows * few_orderings);
         for (std::size_t i = 0; i < amounts.size(); ++i) few[i * few_orderings] = keys[i] == 0 ? key_past_all : keys[i];

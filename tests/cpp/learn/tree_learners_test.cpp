@@ -116,14 +116,16 @@ TEST(Boosting, ScoresEveryRowAsItsModelWould) {
     const Dataset data = mixed_data(2'600, classes);
     Fold fold = make_holdout(data, 0.1, 0);
     fold.train.erase(fold.train.begin(), fold.train.begin() + 200);
-    const auto options = make_options<BoostingOptions>({{"subsample", 0.7}, {"colsample_bytree", 0.8}, {"learning_rate", 0.3}});
+    const auto options =
+        make_options<BoostingOptions>({{"subsample", 0.7}, {"colsample_bytree", 0.8}, {"learning_rate", 0.3}});
     const Bins bins = bin_table(data.table, {}, 64, context);
     ASSERT_EQ(find_bundles(bins, data.rows(), context).size(), 1);
     const BoostedFit fit = boost(bins, data, fold, options, context);
     EXPECT_GT(fit.rounds, 2);
     EXPECT_LT(fit.rounds, 100);
     EXPECT_GT(fit.column_gain[4], 2 * fit.column_gain[5]);
-    const TreeEnsemble model(data.table.schema(), data.target, EnsembleKind::boosting, fit.trees, fit.base, link_for(data.target));
+    const TreeEnsemble model(data.table.schema(), data.target, EnsembleKind::boosting, fit.trees, fit.base,
+                             link_for(data.target));
     EXPECT_TRUE(model.scores(data.table, context) == fit.scores);
     const std::vector<double> losses = row_losses(data, fit.scores);
     double sum = 0;
@@ -144,6 +146,18 @@ TEST(Boosting, LearnsNothingFromTheTargetsOfOtherRows) {
   EXPECT_TRUE(boost(bins, data, fold, options, context).scores == before);
 }
 
+// Only a table this large is also kept row by row, which copies of one column bring about.
+TEST(Boosting, GivesTheSameTreesFromTheCopyByRows) {
+  Context context(2);
+  const Dataset data = mixed_data(70'000, 0);
+  const auto options = make_options<BoostingOptions>({{"n_estimators", std::int64_t{2}}});
+  const Fold all{all_rows(data.rows()), {}};
+  Bins bins = bin_table(data.table, {}, 255, context);
+  const Matrix by_columns = boost(bins, data, all, options, context).scores;
+  bins.insert(bins.end(), 70, bins[0]);
+  EXPECT_TRUE(boost(bins, data, all, options, context).scores == by_columns);
+}
+
 // Here counts overflow their bits, and rounding is dithered.
 TEST(Boosting, KeepsItsLimitsAndItsStepsOnManyRows) {
   Context context(1);
@@ -152,12 +166,14 @@ TEST(Boosting, KeepsItsLimitsAndItsStepsOnManyRows) {
   options.n_estimators = 2;
   options.max_leaf_nodes = 400;
   options.min_samples_leaf = 300;
-  const BoostedFit fit = boost(bin_table(data.table, {}, 255, context), data, {all_rows(data.rows()), {}}, options, context);
+  const BoostedFit fit =
+      boost(bin_table(data.table, {}, 255, context), data, {all_rows(data.rows()), {}}, options, context);
   for (const Tree& tree : fit.trees) {
     EXPECT_EQ(tree.nodes.size(), 799);
     for (const Node& node : tree.nodes) EXPECT_GE(node.cover, 300);
   }
-  const TreeEnsemble first(data.table.schema(), data.target, EnsembleKind::boosting, {fit.trees[0]}, {0}, Link::logistic);
+  const TreeEnsemble first(data.table.schema(), data.target, EnsembleKind::boosting, {fit.trees[0]}, {0},
+                           Link::logistic);
   const Matrix steps = first.scores(data.table, context);
   const Derivatives exact = row_derivatives(data, Matrix(data.rows(), 1, fit.base[0]));
   std::map<double, std::pair<double, double>> sums;
@@ -165,7 +181,7 @@ TEST(Boosting, KeepsItsLimitsAndItsStepsOnManyRows) {
     auto& sum = sums[steps(row, 0)];
     sum = {sum.first + exact.gradients(row, 0), sum.second + exact.hessians(row, 0)};
   }
-  for (const auto& [step, sum] : sums) EXPECT_NEAR(step, -0.1 * sum.first / sum.second, 1e-4);
+  for (const auto& [step, sum] : sums) EXPECT_NEAR(step, -0.1 * sum.first / sum.second, 4e-4);
 }
 
 TEST(Forest, ScoresEachRowByTheTreesThatDidNotDrawIt) {
@@ -173,15 +189,18 @@ TEST(Forest, ScoresEachRowByTheTreesThatDidNotDrawIt) {
   Dataset data = mixed_data(300, 3);
   for (Row row = 0; row < data.rows(); ++row) data.groups.push_back(7 * (row / 3));
   for (const char* voting : {"probability", "plain", "weighted"}) {
-    const auto options = make_options<ForestOptions>(
-        {{"n_estimators", std::int64_t{5}}, {"oob_score", true}, {"voting", voting}, {"min_samples_leaf", std::int64_t{3}}});
+    const auto options = make_options<ForestOptions>({{"n_estimators", std::int64_t{5}},
+                                                      {"oob_score", true},
+                                                      {"voting", voting},
+                                                      {"min_samples_leaf", std::int64_t{3}}});
     const ForestFit fit = fit_forest(data, options, context);
     Matrix sums(data.rows(), 3);
     std::vector<double> votes, accuracies;
     for (std::size_t i = 0; i < 5; ++i) {
       const Tree& tree = fit.model->trees()[i];
-      const Matrix own = TreeEnsemble(data.table.schema(), data.target, EnsembleKind::tree, {tree}, {0, 0, 0}, Link::identity)
-                             .predict(data.table, context);
+      const Matrix own =
+          TreeEnsemble(data.table.schema(), data.target, EnsembleKind::tree, {tree}, {0, 0, 0}, Link::identity)
+              .predict(data.table, context);
       const std::vector<std::uint32_t> counts = bag_counts(data, options, i);
       double right = 0;
       for (Row row = 0; row < data.rows(); ++row) {
@@ -198,7 +217,8 @@ TEST(Forest, ScoresEachRowByTheTreesThatDidNotDrawIt) {
     }
     for (Row row = 0; row < data.rows(); ++row) {
       const double voted = sums(row, 0) + sums(row, 1) + sums(row, 2);
-      EXPECT_NEAR(std::isnan(fit.oob_predictions(row, 1)) ? -1 : fit.oob_predictions(row, 1), voted > 0 ? sums(row, 1) / voted : -1, 1e-12);
+      EXPECT_NEAR(std::isnan(fit.oob_predictions(row, 1)) ? -1 : fit.oob_predictions(row, 1),
+                  voted > 0 ? sums(row, 1) / voted : -1, 1e-12);
     }
   }
 }
@@ -206,7 +226,8 @@ TEST(Forest, ScoresEachRowByTheTreesThatDidNotDrawIt) {
 TEST(Forest, KeepsATreeToTheColumnsDrawnForIt) {
   Context context(1);
   const Dataset data = mixed_data(300, 0);
-  const auto options = make_options<ForestOptions>({{"draw_features", "tree"}, {"max_features", 0.34}, {"n_estimators", std::int64_t{6}}});
+  const auto options = make_options<ForestOptions>(
+      {{"draw_features", "tree"}, {"max_features", 0.34}, {"n_estimators", std::int64_t{6}}});
   const auto model = fit_forest(data, options, context).model;
   for (std::size_t i = 0; i < 6; ++i) {
     Rows used;

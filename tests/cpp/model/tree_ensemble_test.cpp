@@ -49,7 +49,7 @@ TEST(TreeEnsemble, TakesAnyNumberOfThresholdsOnAColumn) {
   for (int value = -1; value < 300; ++value) values.push_back(value);
   const Table table({Column(schema[0], values)});
   Context context(1);
-  for (const int count : {254, 255}) {
+  for (const int count : {254, 255, 13'000}) {
     std::vector<Tree> trees;
     for (int i = 0; i <= 2 * count + 1; ++i) {
       const double threshold = i / 2 == count ? values[0] : std::floor(i / 2.0);
