@@ -1,5 +1,5 @@
 """Boosting, forests, single trees and their prediction, beside LightGBM, XGBoost, scikit-learn, its Intel extension
-and YDF, with like settings; and the peak memory of boosting beside LightGBM's. A peer that is not installed is left out.
+and YDF, with like settings; and the peak memory of boosting beside LightGBM's. A peer that is absent is left out.
 """
 
 import importlib
@@ -15,11 +15,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from harness import Bench, case, main
 from sklearn import ensemble, tree
 from sklearn.datasets import make_classification, make_friedman1
 
 import winze
+from harness import Bench, case, main
 
 TEST_ROWS = 50_000
 REAL_TABLES = ["adult", "california_housing", "covertype", "polish_bankruptcy"]
