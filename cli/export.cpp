@@ -43,7 +43,7 @@ const Registration registration([] {
                               "winze export model.json --to sql --table loans --keep loan_id -o score.sql",
                               "winze export model.json --to c --prefix risk -o risk.c"},
                  .arguments = {{"FILE", "A saved recipe or model."}},
-                 .output = {"OUT", "Where to write the code; by default, standard output."},
+                 .output = {"CODE", "Where to write the code; by default, standard output."},
                  .flags = {text_flag("to", "The language (required).", one_of({"sql", "c"}))},
                  .options = std::move(options),
                  .run = run};
