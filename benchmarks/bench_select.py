@@ -82,17 +82,12 @@ def lasso_peers(X: Any, y: Any, alphas: Any, threads: int) -> dict[str, Callable
     def with_adelie() -> Any:
         import adelie
 
-        state = adelie.grpnet(
-            X,
-            adelie.glm.gaussian(y),
-            lmda_path=alphas,
-            intercept=False,
-            early_exit=False,
-            tol=1e-14,
-            max_iters=10**7,
-            n_threads=threads,
-            progress_bar=False,
-        )
+        options = {"lmda_path": alphas, "early_exit": False, "tol": 1e-14, "max_iters": 10**7, "n_threads": threads}
+        if len(X) > X.shape[1]:  # its faster route on a long table
+            gram = np.asfortranarray(X.T @ X / len(X))
+            state = adelie.gaussian_cov(gram, X.T @ y / len(X), rdev_tol=0, progress_bar=False, **options)
+        else:
+            state = adelie.grpnet(X, adelie.glm.gaussian(y), intercept=False, progress_bar=False, **options)
         return state.betas.toarray().T
 
     peers = {"celer": with_celer, "skglm": with_skglm, "adelie": with_adelie}
@@ -112,8 +107,8 @@ def lasso(shape: tuple[int, int], bench: Bench) -> None:
         return {"relative gap": np.max(primal - (y @ duals - (duals**2).sum(0) / 2) / len(y)) / (y @ y / len(y) / 2)}
 
     peers = lasso_peers(X, y, alphas, bench.threads)
-    if "skglm" in peers:
-        lasso_peers(np.asfortranarray(X[:50, :10]), y[:50], alphas[::20], 1)["skglm"]()  # compiles
+    for peer in lasso_peers(np.asfortranarray(X[:50, :10]), y[:50], alphas[::20], 1).values():
+        peer()  # imports and compiles
     bench.compare(
         winze=lambda: winze.lasso_path(X, y, alphas=alphas, n_jobs=bench.threads).coefs, quality=worst_gap, **peers
     )

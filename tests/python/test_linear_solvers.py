@@ -17,7 +17,8 @@ def problem(rows, columns, classes=0, rho=0.7, seed=0):
 
 
 @pytest.mark.parametrize(
-    ("rows", "columns", "classes"), [(400, 30, 0), (60, 700, 0), (400, 30, 2), (60, 400, 2), (300, 12, 4)]
+    ("rows", "columns", "classes"),
+    [(400, 30, 0), (9000, 12, 0), (60, 700, 0), (400, 30, 2), (60, 400, 2), (300, 12, 4)],
 )
 def test_the_lasso_path_meets_its_optimality_conditions(rows, columns, classes):
     X, y = problem(rows, columns, classes)
@@ -106,6 +107,17 @@ def test_a_weak_l1_penalty_converges_on_separable_classes(classes):
     X, y = problem(60, 40, classes)
     X[:, 1] = X[:, 0]
     assert winze.LinearClassifier(penalty="l1", C=1000, max_iter=200).fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("gap", [False, True])
+def test_ridge_on_a_long_table_of_unix_times(gap):
+    X, y = problem(9000, 6)
+    X[:, 0] += 1.7e9
+    X[-1, 1] = np.nan if gap else 0
+    encoded = stats.zscore(np.where(np.isnan(X), np.nanmean(X, axis=0), X))
+    one, many = (winze.LinearRegressor(alpha=50, n_jobs=n).fit(X, y).predict(X) for n in (1, 7))
+    np.testing.assert_allclose(one, linear_model.Ridge(50).fit(encoded, y).predict(encoded), atol=1e-4)
+    assert one.tobytes() == many.tobytes()
 
 
 def test_class_weights_are_row_weights():

@@ -33,7 +33,11 @@ std::size_t worthwhile_block(std::size_t values_per_item) { return 1 + 100'000 /
 void Design::Free::operator()(double* memory) const { std::free(memory); }
 
 Design::Design(const Table& table, std::span<const double> weights, bool standardize, Context& context)
-    : shares_(table.rows(), 1.0), weighted_(!weights.empty()), predictors_(1), stride_((table.rows() + 7) / 8 * 8) {
+    : rows_(table.rows()),
+      shares_(table.rows(), 1.0),
+      weighted_(!weights.empty()),
+      predictors_(1),
+      stride_((table.rows() + 7) / 8 * 8) {
   std::copy(weights.begin(), weights.end(), shares_.begin());
   total_weight_ = std::accumulate(shares_.begin(), shares_.end(), 0.0);
   require(total_weight_ > 0, "all weights are zero");

@@ -24,7 +24,11 @@ class Design {
   // `weights` may be empty. Without `standardize`, numbers are centred but keep their units.
   Design(const Table& table, std::span<const double> weights, bool standardize, Context& context);
 
-  std::size_t rows() const { return shares_.size(); }
+  // Only describes the predictors, for a problem whose Gram matrix is known. It has no values to compute with.
+  Design(std::vector<Predictor> predictors, std::size_t rows, double total_weight)
+      : rows_(rows), total_weight_(total_weight), predictors_(std::move(predictors)) {}
+
+  std::size_t rows() const { return rows_; }
   std::size_t size() const { return predictors_.size(); }
   std::size_t dense_size() const { return dense_size_; }
   const Predictor& operator[](std::size_t id) const { return predictors_[id]; }
@@ -61,6 +65,7 @@ class Design {
   std::vector<double> cross_levels(std::size_t id, std::span<const double> weights) const;
   const Rows& rows_of(std::size_t id) const { return level_rows_[id - dense_size_]; }
 
+  std::size_t rows_;
   std::vector<double> shares_;
   double total_weight_ = 0;
   bool weighted_ = false;

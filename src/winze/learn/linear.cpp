@@ -67,14 +67,13 @@ std::vector<double> fit_svm(const LinearProblem& problem, const LinearOptions& o
 LinearWeights fit_linear_weights(const Dataset& data, const LinearOptions& options, Context& context) {
   validate(options);
   if (data.target.is_classification()) require_varied_target(data);
-  const LinearProblem problem(data, class_weighted(data, options.class_weight), true, context);
+  const std::size_t gram_width = std::min<std::size_t>(data.rows(), options.penalty == Penalty::l1 ? 200 : 2000);
+  const LinearProblem problem(data, class_weighted(data, options.class_weight), true, gram_width, context);
   const Design& design = problem.design;
   const bool svm = data.target.is_classification() && options.loss == ClassLoss::squared_hinge;
-  const std::size_t gram_width = options.penalty == Penalty::l1 ? 200 : 2000;
   Effort effort;
-  std::vector<double> coefficients =
-      svm ? fit_svm(problem, options, context, effort)
-          : minimize(*problem.loss(std::min(gram_width, design.rows()), context), problem, options, context, effort);
+  std::vector<double> coefficients = svm ? fit_svm(problem, options, context, effort)
+                                         : minimize(*problem.loss(context), problem, options, context, effort);
   problem.to_raw_units(coefficients);
 
   LinearWeights result{.steps = effort.steps, .converged = effort.converged};

@@ -8,13 +8,14 @@
 namespace winze {
 namespace {
 
-struct Derivatives {
+// A first and a second derivative.
+struct Bend {
   double first = 0;
   double second = 0;
 };
 
 // Of one row's cross-entropy, by the factor.
-Derivatives row_derivatives(std::span<const double> scores, std::size_t label, double factor, double doubt) {
+Bend row_derivatives(std::span<const double> scores, std::size_t label, double factor, double doubt) {
   const double top = *std::max_element(scores.begin(), scores.end());
   double total = 0;
   double mean = 0;
@@ -42,32 +43,32 @@ double fit_sharpness(const Matrix& scores, std::span<const double> y, std::span<
       weights.empty() ? static_cast<double>(y.size()) : std::accumulate(weights.begin(), weights.end(), 0.0);
   const double doubt = 2 / (std::max(total, 2.0) + 2);
   const auto derivatives = [&](double factor) {
-    std::vector<Derivatives> parts(y.size() / block + 1);
+    std::vector<Bend> parts(y.size() / block + 1);
     context.for_blocks(y.size(), block, [&](std::size_t begin, std::size_t end) {
-      Derivatives sum;
+      Bend sum;
       for (std::size_t row = begin; row < end; ++row) {
         const double pair[] = {0, scores(row, 0)};
-        const Derivatives own = row_derivatives(scores.columns == 1 ? std::span<const double>(pair) : scores.row(row),
-                                                static_cast<std::size_t>(y[row]), factor, doubt);
+        const Bend own = row_derivatives(scores.columns == 1 ? std::span<const double>(pair) : scores.row(row),
+                                         static_cast<std::size_t>(y[row]), factor, doubt);
         sum.first += (weights.empty() ? 1 : weights[row]) * own.first;
         sum.second += (weights.empty() ? 1 : weights[row]) * own.second;
       }
       parts[begin / block] = sum;
     });
-    return std::accumulate(parts.begin(), parts.end(), Derivatives{}, [](Derivatives a, Derivatives b) {
-      return Derivatives{a.first + b.first, a.second + b.second};
+    return std::accumulate(parts.begin(), parts.end(), Bend{}, [](Bend a, Bend b) {
+      return Bend{a.first + b.first, a.second + b.second};
     });
   };
 
   // Newton's method, kept inside the interval known to hold the root.
-  const Derivatives flat = derivatives(0);
+  const Bend flat = derivatives(0);
   if (!(flat.second > 0) || !std::isfinite(flat.second)) return 1;
   if (flat.first >= 0) return 1e-3 / std::sqrt(flat.second / total);
   double low = 0;
   double high = std::numeric_limits<double>::infinity();
   double factor = -flat.first / flat.second;
   for (int step = 0; step < 60; ++step) {
-    const Derivatives here = derivatives(factor);
+    const Bend here = derivatives(factor);
     const double next = factor - here.first / here.second;
     if (std::abs(next - factor) <= 1e-5 * factor) return next;
     (here.first < 0 ? low : high) = factor;

@@ -49,9 +49,10 @@ LassoPath lasso_path(const Dataset& data, const LassoOptions& options, Context& 
   validate(options);
   require_varied_target(data);
   for (const double alpha : alphas) require(alpha > 0 && std::isfinite(alpha), "alphas must be above 0; got {}", alpha);
-  const LinearProblem problem(data, data.weights, options.standardize, context);
+  const LinearProblem problem(data, data.weights, options.standardize, std::min<std::size_t>(2 * data.rows(), 3000),
+                              context);
   const Design& design = problem.design;
-  const auto loss = problem.loss(std::min<std::size_t>(2 * design.rows(), 3000), context);
+  const auto loss = problem.loss(context);
   ActiveSetSolver solver(*loss, context);
   const double top = solver.least_l1_for_zero() * problem.y_spread;
   const bool wide = static_cast<double>(design.size() - 1) > std::max<double>(design.rows(), design.total_weight());
