@@ -15,6 +15,7 @@ std::vector<std::string> output_columns(const Call& call, const Selection& selec
   std::vector<std::size_t> kept = selection.kept;
   std::sort(kept.begin(), kept.end());
   std::vector<std::string> names;
+  names.reserve(kept.size());
   for (const std::size_t j : kept) names.push_back(selection.ranking.names[j]);
   for (const char* role : {"weights", "groups", "time", "target"}) {
     const std::optional<std::string> name = call.text(role);
