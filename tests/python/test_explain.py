@@ -1,5 +1,6 @@
 """Importance, SHAP, LIME and row values, through Python."""
 
+import inspect
 import json
 import os
 import pickle
@@ -21,6 +22,9 @@ from sklearn.preprocessing import OneHotEncoder
 from sklearn.tree import DecisionTreeRegressor as TheirTree
 
 import winze
+
+# The recipe in these tests decides its target outright.
+pytestmark = pytest.mark.filterwarnings("ignore::winze.LeakWarning")
 
 SLOPES = {"description": "columns", "neighbours": "noise"}
 
@@ -339,6 +343,16 @@ class TestRecipes:
         found = winze.lime(model, X, X[:1], **SLOPES)
         assert found.weights[0, 0] > 0 > found.weights[0, 1]
         assert found.by_formula.as_list()[0][0] == model.feature_labels_[3]
+
+
+@pytest.mark.parametrize(
+    ("function", "name"),
+    [(winze.permutation_importance, "Permutation"), (winze.lime, "Lime"), (winze.row_values, "RowValue")],
+)
+def test_signatures_hold_the_engines_options(function, name):
+    (options,) = (declared.options for declared in winze._core.option_sets() if declared.name == name)
+    parameters = inspect.signature(function).parameters
+    assert [parameters[option.name].default for option in options] == [option.default for option in options]
 
 
 def every_result(model, X, y, **options):
