@@ -52,7 +52,7 @@ def discover_and_transform(bench: Bench, label: str, data: Path) -> dict[str, tu
         "discover": measure(bench, f"discover {label}", "discover", data, "--target", "y", "-o", recipe),
         "transform": measure(bench, f"transform {label}", "transform", recipe, data, "-o", output),
     }
-    best = json.loads(recipe.read_text("utf-8"))["features"][0]["name"]
+    best = json.loads(recipe.read_text("utf-8"))["recipe"]["features"][0]["name"]
     print(f"    best feature: {best}; {pq.read_metadata(output).num_rows:,} rows written")
     return costs
 

@@ -40,7 +40,7 @@ X = random.lognormal(size=(1500, 3))
 y = (X[:, 0] / X[:, 1] > 1.3).astype(int)
 np.savetxt("loans.csv", np.column_stack([X, y]), delimiter=",", header="debt,income,age,y", comments="")
 run("discover", "loans.csv", "--target", "y", "-o", "recipe.json", "--quiet")
-best = json.loads(Path("recipe.json").read_text("utf-8"))["features"][0]["name"]
+best = json.loads(Path("recipe.json").read_text("utf-8"))["recipe"]["features"][0]["name"]
 assert "debt" in best and "income" in best, best
 run("transform", "recipe.json", "loans.csv", "-o", "rich.parquet", "--quiet")
 assert best in run("rank", "rich.parquet", "--target", "y", "--quiet")
