@@ -86,6 +86,11 @@ def test_gain_ratio_prefers_the_cleaner_of_two_good_splits():
         assert stump.feature_importances_[column] == 1
 
 
+def test_a_full_gain_ratio_tree_fits_every_row_with_gaps():
+    X, y, _ = tie_free(3000, 3, gaps=True)
+    assert winze.DecisionTreeClassifier(criterion="gain_ratio").fit(X, y).score(X, y) == 1
+
+
 def test_a_category_is_split_into_the_best_of_all_subsets():
     rng = np.random.default_rng(0)
     codes = rng.integers(0, 8, 400)

@@ -123,6 +123,11 @@ Split CutFinder::split_for(const NodeView& node, const Trial& trial) {
   const bool left_is_heavier = 2 * trial.cut.left_weight > node.sums.total.weight;
   Split split{.column = static_cast<std::int32_t>(trial.column)};
   if (!binning.is_category) {
+    if (trial.cut.last_left == 0) {  // only missing values on the left, which is written the other way round
+      split.last_left = static_cast<std::uint32_t>(binning.bins - 1);
+      split.first_right = key_past_all;
+      return split;
+    }
     read_keys(node, trial.column);
     const std::span<const std::int32_t> keys(keys_.data(), node.rows.size());
     const bool saw_missing = problem_->has_missing[trial.column] != 0 && next_key(keys, -1) == 0;

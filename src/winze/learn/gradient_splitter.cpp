@@ -7,7 +7,7 @@ namespace winze {
 namespace {
 
 constexpr std::size_t most_kept_cells = std::size_t{16} << 20;
-constexpr std::size_t additions_worth_a_thread = 12'000;
+constexpr std::size_t additions_worth_a_thread = 24'000;
 
 }  // namespace
 

@@ -7,7 +7,7 @@ namespace winze {
 namespace {
 
 // A split, with those below it that would be cut no sooner.
-struct Link {
+struct Bough {
   double alpha = 0;
   double rise = 0;  // in impurity, when they are cut
   std::size_t splits = 0;
@@ -15,7 +15,7 @@ struct Link {
   std::array<std::int32_t, 2> below{-1, -1};  // in a skew heap with the largest alpha on top
 };
 
-std::int32_t merge_heaps(std::vector<Link>& links, std::int32_t a, std::int32_t b) {
+std::int32_t merge_heaps(std::vector<Bough>& links, std::int32_t a, std::int32_t b) {
   std::int32_t top = -1;
   std::int32_t* slot = &top;
   while (a >= 0 && b >= 0) {
@@ -34,19 +34,19 @@ double risk(const Tree& tree, std::size_t node) {
 }
 
 // From the leaves up, in O(n log n): each split takes over the links below it that are at least as strong as it is.
-std::vector<Link> find_links(const Tree& tree) {
-  std::vector<Link> links(tree.nodes.size());
+std::vector<Bough> find_links(const Tree& tree) {
+  std::vector<Bough> links(tree.nodes.size());
   for (auto index = static_cast<std::int32_t>(links.size()); index-- > 0;) {
     const Node& node = tree.nodes[index];
     if (node.is_leaf()) continue;
-    Link& link = links[index];
+    Bough& link = links[index];
     link.alpha = link.rise = std::max(0.0, risk(tree, index) - (risk(tree, node.left) + risk(tree, node.right)));
     link.splits = 1;
     link.is_step = true;
     const auto heap_of = [&](std::int32_t child) { return tree.nodes[child].is_leaf() ? -1 : child; };
     std::int32_t heap = merge_heaps(links, heap_of(node.left), heap_of(node.right));
     while (heap >= 0 && links[heap].alpha >= link.alpha) {
-      Link& strongest = links[heap];
+      Bough& strongest = links[heap];
       strongest.is_step = false;
       link.rise += strongest.rise;
       link.splits += strongest.splits;
@@ -61,14 +61,14 @@ std::vector<Link> find_links(const Tree& tree) {
 }  // namespace
 
 PruningPath pruning_path(const Tree& tree) {
-  std::vector<Link> steps = find_links(tree);
-  std::erase_if(steps, [](const Link& link) { return !link.is_step; });
-  std::stable_sort(steps.begin(), steps.end(), [](const Link& a, const Link& b) { return a.alpha < b.alpha; });
+  std::vector<Bough> steps = find_links(tree);
+  std::erase_if(steps, [](const Bough& link) { return !link.is_step; });
+  std::stable_sort(steps.begin(), steps.end(), [](const Bough& a, const Bough& b) { return a.alpha < b.alpha; });
   PruningPath path{{0}, {0}, {(tree.nodes.size() + 1) / 2}};
   for (std::size_t node = 0; node < tree.nodes.size(); ++node) {
     if (tree.nodes[node].is_leaf()) path.impurities[0] += risk(tree, node);
   }
-  for (const Link& step : steps) {
+  for (const Bough& step : steps) {
     path.ccp_alphas.push_back(step.alpha);
     path.impurities.push_back(path.impurities.back() + step.rise);
     path.leaves.push_back(path.leaves.back() - step.splits);
@@ -77,7 +77,7 @@ PruningPath pruning_path(const Tree& tree) {
 }
 
 std::vector<double> collapse_alphas(const Tree& tree) {
-  const std::vector<Link> links = find_links(tree);
+  const std::vector<Bough> links = find_links(tree);
   std::vector<double> alphas(links.size(), links[0].alpha);
   for (std::size_t index = 0; index < links.size(); ++index) {
     const Node& node = tree.nodes[index];
