@@ -18,6 +18,10 @@ import pandas as pd
 from sklearn import ensemble, tree
 from sklearn.datasets import make_classification, make_friedman1
 
+# The Intel extension needs a newer oneTBB than a build against the system's would load, so it must come first.
+if importlib.util.find_spec("sklearnex") is not None:
+    importlib.import_module("sklearnex")
+
 import winze
 from harness import Bench, case, main
 
