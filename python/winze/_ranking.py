@@ -104,7 +104,8 @@ def lasso_path(
 ) -> LassoPath:
     """Minimises mean loss + alpha * sum |weight|, with a free intercept.
 
-    The loss is half the squared error, or the log loss. Other keywords are `n_alphas`, `eps`, `standardize`, `task` and `sample_weight`.
+    The loss is half the squared error, or the log loss. Other keywords are `n_alphas`, `eps`, `standardize`,
+    `task` and `sample_weight`.
     """
     data, settings, _ = _read(X, y, **options)
     given = [] if alphas is None else np.asarray(alphas, dtype=float).ravel().tolist()

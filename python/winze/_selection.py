@@ -1,7 +1,7 @@
 """Column selection as a scikit-learn transformer."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -138,15 +138,15 @@ def _rows_of(X: Any, rows: NDArray[Any]) -> Any:
 
 def _fit_and_predict(
     estimator: Any, X: Any, y: Any, data: _core.Dataset
-) -> Callable[[list[int], NDArray[Any], NDArray[Any]], NDArray[np.float64]]:
+) -> Callable[[Sequence[int], NDArray[Any], NDArray[Any]], NDArray[np.float64]]:
     """The estimator as the engine calls it: rows are those of `data`, and a classifier gives each class a column."""
     source_rows, weights, target = data.source_rows(), data.weights(), data.y()
     classes = classes_in(y, data) if data.target.is_classification else None
     if classes is not None:
         target = classes[target.astype(np.intp)]
 
-    def call(columns: list[int], train: NDArray[Any], test: NDArray[Any]) -> NDArray[np.float64]:
-        narrow = _columns_of(X, columns)
+    def call(columns: Sequence[int], train: NDArray[Any], test: NDArray[Any]) -> NDArray[np.float64]:
+        narrow = _columns_of(X, list(columns))
         extra = {"sample_weight": weights[train]} if len(weights) else {}
         model = clone(estimator).fit(_rows_of(narrow, source_rows[train]), target[train], **extra)
         unseen = _rows_of(narrow, source_rows[test])

@@ -165,6 +165,7 @@ def test_transform_matches_by_name_and_keeps_the_container():
         ({"method": "knn", "fdr": 0.1}, "no p-values"),
         ({"method": "forward", "threshold": 1}, "no threshold"),
         ({"estimator": Ridge()}, "only for the methods forward and backward"),
+        ({"estimator": winze.LinearRegressor()}, "only for the methods forward and backward"),
         ({"k": 0}, "at least 1"),
     ],
 )

@@ -27,6 +27,8 @@ bool has_no_order(const Column& column) { return column.is_category() && column.
 
 Ranking from_tests(std::string measure, const std::vector<TestResult>& tests, bool is_signed = false) {
   Ranking ranking{.measure = std::move(measure), .is_signed = is_signed};
+  ranking.scores.reserve(tests.size());
+  ranking.p_values.reserve(tests.size());
   for (const TestResult& test : tests) {
     ranking.scores.push_back(test.score);
     ranking.p_values.push_back(test.p_value);

@@ -83,7 +83,7 @@ Selection select_columns(const Dataset& data, const SelectOptions& options, Cont
   require(data.table.width() > 0, "there is no column to select");
   const std::string& method = options.method;
   const bool greedy = method == "forward" || method == "backward";
-  require(greedy || (!predictor && options.learner == "linear"),
+  require(greedy || (!predictor && options.learner == "linear" && options.learner_settings.empty()),
           "a learner is only for the methods forward and backward, but the method is {}", method);
   if (greedy || method == "mrmr" || method == "boruta") {
     require(!options.threshold && !options.quantile,
