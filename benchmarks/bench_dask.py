@@ -91,10 +91,13 @@ def _(bench: Bench) -> None:
 
     X, y = hidden_ratio(1_000_000, 10)
     finder = winze.FeatureDiscoverer(n_jobs=bench.threads).fit(X[:5000], y[:5000])
+    for formula in ("log(c0) * c2", "(c3 - c4) / (c5 + c6)"):
+        finder.add_formula(formula, X[:5000], y[:5000])
     model = winze.GradientBoostingClassifier(n_estimators=100, early_stopping=False, n_jobs=bench.threads)
     model.fit(X[:5000], y[:5000])
     with local_client(bench.threads) as client:
-        frame = client.persist(dd.from_pandas(X, npartitions=8))
+        parts = client.scatter([X[start : start + 125_000] for start in range(0, len(X), 125_000)])
+        frame = dd.from_delayed(parts, meta=X[:0])
         for label, method in (("transform", finder.transform), ("predict_proba", model.predict_proba)):
             bench.compare(
                 label,

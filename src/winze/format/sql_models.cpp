@@ -36,8 +36,8 @@ Value Models::extreme(std::string_view function, Values values) {
 // The pattern of `weight` times `value` or its square, as one of `terms` in a sum. PostgreSQL raises an error where
 // arithmetic overflows or underflows, but it can add infinities; so a term that comes near either is replaced.
 std::string Models::weighted(double weight, std::string_view value, bool squares, std::size_t terms) const {
-  const std::string term = squares ? fmt::format("({0} * ({1} * {1}))", query_.spell(weight), value)
-                                   : fmt::format("({} * {})", query_.spell(weight), value);
+  std::string term = squares ? fmt::format("({0} * ({1} * {1}))", query_.spell(weight), value)
+                             : fmt::format("({} * {})", query_.spell(weight), value);
   if (query_.dialect() != Dialect::postgresql) return term;
   const double most = std::numeric_limits<double>::max();
   const double high = std::min(most, most / static_cast<double>(terms + 1) / std::abs(weight));
