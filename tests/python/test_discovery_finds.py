@@ -124,7 +124,7 @@ def test_how_often_a_value_occurs():
     rng = np.random.default_rng(0)
     card = rng.permutation(np.repeat(rng.uniform(size=700), rng.choice([3, 15], 700)))
     y = pd.Series(card).map(pd.Series(card).value_counts()) > 5
-    assert FeatureDiscoverer().fit(pd.DataFrame({"card": card}), y).features_[0].formula == "count(card)"
+    assert FeatureDiscoverer().fit(pd.DataFrame({"card": card, "sum": rng.normal(size=len(card))}), y).features_[0].formula == "count(card)"
 
 
 def test_a_cross_of_categories_for_a_linear_model():
@@ -142,7 +142,7 @@ def test_parts_and_differences_of_dates():
     start = pd.Series(pd.Timestamp("2021-01-01") + pd.to_timedelta(rng.uniform(0, 900, 3000), unit="D"))
     wait = rng.uniform(0, 60, len(start))
     X = pd.DataFrame({"start": start, "end": start + pd.to_timedelta(wait, unit="s")})
-    finder = FeatureDiscoverer().fit(X, wait / 30 + (start.dt.weekday >= 5) + rng.normal(0, 0.1, len(X)))
+    finder = FeatureDiscoverer().fit(X, wait / 30 + (start.dt.day_of_week >= 5) + rng.normal(0, 0.1, len(X)))
     first = new_columns(finder, X).iloc[:, :4]
     assert np.allclose(first["end - start"], wait, atol=1e-3)
     assert any("weekday(" in name for name in first)

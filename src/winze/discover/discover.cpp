@@ -17,7 +17,7 @@
 namespace winze {
 namespace {
 
-constexpr std::size_t fewest_rows = 10;
+constexpr std::size_t fewest_rows = 8;
 
 constexpr int evidence_folds = 4;
 
@@ -132,7 +132,8 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     });
   }
 
-  recipe.dependencies = std::move(found.dependencies);
+  if (sample.rows() < fewest_tested_rows) recipe.notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
+ recipe.dependencies = std::move(found.dependencies);
   recipe.leaks = std::move(found.leaks);
   recipe.candidates = found.candidates;
   if (found.pairs_were_limited)

@@ -15,7 +15,7 @@ namespace winze {
 namespace {
 
 constexpr double smallest_gain = 0.001;
-constexpr std::size_t fewest_tested_rows = 30;
+
 constexpr std::size_t stretches_of_time = 30;
 // Folds share training rows, so their errors are not independent and the plain variance of their mean is too small.
 constexpr double variance_of_folds = 1.2;

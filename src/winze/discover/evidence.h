@@ -5,6 +5,8 @@
 
 namespace winze {
 
+inline constexpr std::size_t fewest_tested_rows = 30;
+
 // How a model does on rows that it never saw, with and without some features. Folds add up.
 class Trial {
  public:

@@ -76,16 +76,15 @@ void keep_best(std::multimap<double, Candidate, std::greater<>>& passed) {
   while (passed.size() > most_passed) passed.erase(std::prev(passed.end()));
 }
 
-// The bar is the upper quartile of the columns' own scores, lowered because the test is rough.
+// The test is rough, so the bar is low: the median of the columns' own scores.
 Candidates passing_pairs(Search& search, const std::vector<Parent>& parents, const PairForms& all) {
-  constexpr double lowering = 0.2;
+  
   constexpr std::size_t columns_at_once = 16;
   const CheapTest test(search);
   Candidates columns;
   for (const Parent& parent : parents) columns.push_back(parent.candidate);
   const std::vector<double> sorted = sorted_values(test(columns, search.context));
-  const double quartile = sorted.empty() ? 0 : sorted[3 * (sorted.size() - 1) / 4];
-  const double bar = quartile - lowering * std::abs(quartile);
+  const double bar = sorted.empty() ? 0 : sorted[(sorted.size() - 1) / 2];
 
   std::multimap<double, Candidate, std::greater<>> passed;
   for (std::size_t start = 0; start < parents.size() && !search.out_of_time(); start += columns_at_once) {

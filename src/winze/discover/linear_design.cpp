@@ -52,11 +52,9 @@ Table without_outliers(const Table& table, const Rows& train) {
   for (Row& row : sample) row = train[row];
   std::vector<Column> columns = table.columns();
   for (Column& column : columns) {
-    if (column.type() != ColumnType::number) continue;
-    const Summary summary = summarise(column.take(sample).values(), {});
-    std::vector<double> values(column.values().begin(), column.values().end());
-    for (double& value : values) value = std::isnan(value) ? value : std::clamp(value, summary.low, summary.high);
-    column = column.with_values(std::move(values));
+    if (column.is_category()) continue;
+    const std::vector<float> scaled = standardised(column.values(), summarise(column.take(sample).values(), {}));
+    column = Column(ColumnSpec{column.name()}, std::vector<double>(scaled.begin(), scaled.end()));
   }
   return Table(std::move(columns), table.rows());
 }

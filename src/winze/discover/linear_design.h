@@ -4,7 +4,7 @@
 
 namespace winze {
 
-// `table` with each number held to its usual range on the `train` rows. A careful user does as much before fitting a
+// `table` with each number standardised and held to its usual range on the `train` rows. A careful user does as much before fitting a
 // linear model, so features earn no credit for it.
 Table without_outliers(const Table& table, const Rows& train);
 
