@@ -120,6 +120,14 @@ def test_ridge_on_a_long_table_of_unix_times(gap):
     assert one.tobytes() == many.tobytes()
 
 
+def test_a_column_too_large_to_square_fits_like_any_other():
+    X, y = problem(200, 5)
+    X[0] = 0
+    huge = X * [1e200, 1, 1, 1, 1]
+    expected = winze.LinearRegressor().fit(X, y).predict(X)
+    np.testing.assert_allclose(winze.LinearRegressor().fit(huge, y).predict(huge), expected, atol=1e-9)
+
+
 def test_class_weights_are_row_weights():
     X, y = problem(200, 8, 2)
     by_class = winze.LinearClassifier(class_weight={0: 3}).fit(X, y)

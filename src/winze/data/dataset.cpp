@@ -1,8 +1,8 @@
 #include "winze/data/dataset.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
-#include <memory_resource>
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
@@ -73,10 +73,13 @@ Column as_numbers(const Column& target) {
 
 void require_unique_names(const Table& table) {
   // A node for each name would cost more than some scores of a wide table do.
-  std::pmr::monotonic_buffer_resource arena;
-  std::pmr::unordered_set<std::string_view> seen(table.width(), &arena);
+  std::vector<const Column*> slots(std::bit_ceil(table.width() * 3 / 2 + 1));
   for (const Column& column : table.columns()) {
-    require(seen.insert(column.name()).second, "two columns are named \"{}\"", column.name());
+    std::size_t slot = std::hash<std::string>{}(column.name()) & (slots.size() - 1);
+    for (; slots[slot] != nullptr; slot = (slot + 1) & (slots.size() - 1)) {
+      require(slots[slot]->name() != column.name(), "two columns are named \"{}\"", column.name());
+    }
+    slots[slot] = &column;
   }
 }
 

@@ -78,7 +78,7 @@ void Design::centre(std::size_t id, bool standardize, const std::string& name) {
   while (first < rows() && (std::isnan(values[first]) || shares_[first] == 0)) ++first;
   // Measuring from one of its values keeps a constant column at exactly 0, and a column of huge ones from overflow.
   const double origin = first < rows() ? values[first] : 0;
-  const double unit = std::abs(origin) > 1e100 ? std::abs(origin) : 1;
+  double unit = std::abs(origin) > 1e100 ? std::abs(origin) : 1;
   rescale(origin, 1 / unit, values);
   double mean = winze::dot(values, shares_);
   if (std::isnan(mean)) {
@@ -94,9 +94,15 @@ void Design::centre(std::size_t id, bool standardize, const std::string& name) {
         values.begin(), values.end(), [](double value) { return std::isnan(value); }, mean);
   }
   rescale(mean, 1, values);
-  const double spread = std::sqrt(mean_square(id));
-  require(std::isfinite(spread), "column \"{}\" holds values too far apart for a linear model", name);
   predictors_[id].mean = origin + mean * unit;
+  double spread = std::sqrt(mean_square(id));
+  if (!std::isfinite(spread)) {
+    constexpr double shrink = 0x1p-600;  // exact, and enough for the square of any double
+    rescale(0, shrink, values);
+    unit /= shrink;
+    spread = std::sqrt(mean_square(id));
+  }
+  require(std::isfinite(spread * unit), "column \"{}\" holds values too far apart for a linear model", name);
   if (spread > 0 && standardize) rescale(0, 1 / spread, values);
   predictors_[id].spread = spread > 0 && standardize ? spread * unit : unit;
 }
