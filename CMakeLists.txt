@@ -40,7 +40,7 @@ add_library(winze::winze ALIAS winze)
 target_compile_features(winze PUBLIC cxx_std_20)
 target_include_directories(winze PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(winze PUBLIC fmt::fmt
-                            PRIVATE hwy::hwy hwy::hwy_contrib TBB::tbb simdjson::simdjson
+                            PRIVATE hwy::hwy TBB::tbb simdjson::simdjson
                                     "$<BUILD_INTERFACE:Eigen3::Eigen;Boost::headers;nlohmann_json::nlohmann_json>")
 
 file(GLOB io_sources CONFIGURE_DEPENDS src/winze/io/*.cpp)

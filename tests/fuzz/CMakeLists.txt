@@ -45,4 +45,4 @@ set(WINZE_LIBRARY "" CACHE FILEPATH "libwinze.a, built from the same sources")
 add_part(saved_files format/* model/* pipeline/pipeline kernels/leaves kernels/edge_search report/condition_text
          report/model_text report/recipe_text report/training_text report/tree_text)
 target_link_libraries(saved_files PUBLIC simdjson::simdjson)
-add_fuzzer(saved_file formulas saved_files ${WINZE_LIBRARY} hwy::hwy_contrib)
+add_fuzzer(saved_file formulas saved_files ${WINZE_LIBRARY})

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+// Radix sorts. Highway's own sort is not used: Debian 12's version corrupts the heap on some arrays with many ties.
 namespace winze {
 
 // The positions of the values that are not NaN, by ascending value. Equal values keep their order.

@@ -7,6 +7,7 @@
 
 #include "winze/base/limits.h"
 #include "winze/base/random.h"
+#include "winze/base/sort.h"
 #include "winze/kernels/edge_search.h"
 
 namespace winze {
@@ -38,9 +39,7 @@ struct Tally {
 };
 
 Tally tally_values(const std::vector<double>& values, std::span<const double> weights) {
-  Tally tally{values, std::vector<double>(values.size())};
-  std::erase_if(tally.values, [](double value) { return std::isnan(value); });
-  sort_values(tally.values);
+  Tally tally{sorted_values(values), std::vector<double>(values.size())};
   std::size_t distinct = 0;
   for (std::size_t i = 0; i < tally.values.size(); ++i) {
     distinct += static_cast<std::size_t>(i == 0 || tally.values[i] != tally.values[distinct - 1]);
@@ -158,7 +157,11 @@ class Coder {
     }
   }
 
-  BinnedColumn result() const { return {binning_, codes_, column_.size()}; }
+  void code_all() const {
+for (std::size_t row = 0; row < column_.size(); row += block_rows) code_block(row);
+}
+
+BinnedColumn result() const { return {binning_, codes_, column_.size()}; }
 
  private:
   const Column& column_;
@@ -192,6 +195,12 @@ BinnedColumn BinnedColumn::take(std::span<const Row> rows) const {
 BinnedColumn bin_column(const Column& column, std::span<const double> weights, int max_bins) {
   Context one_thread(1);
   return bin_table(Table({column}), weights, max_bins, one_thread).front();
+}
+
+BinnedColumn bin_shuffled(const Column& column, std::size_t edge_rows, int max_bins) {
+  const Coder coder(column, bin_numbers(column, {}, max_bins, all_rows(column.size() > edge_rows ? edge_rows : 0)));
+  coder.code_all();
+  return coder.result();
 }
 
 Bins bin_table(const Table& table, std::span<const double> weights, int max_bins, Context& context) {
@@ -228,7 +237,7 @@ Bins further_levels(const Column& column, std::span<const double> weights, const
   for (std::size_t first = each; first < levels.size() && further.size() < most_columns; first += each) {
     const std::size_t count = std::min(each, levels.size() - first);
     const Coder coder(column, {count + 2, true, {}, {}, {&levels[first], &levels[first] + count}, true});
-    for (std::size_t row = 0; row < column.size(); row += block_rows) coder.code_block(row);
+    coder.code_all();
     further.push_back(coder.result());
   }
   return further;

@@ -71,6 +71,9 @@ BinnedColumn bin_column(const Column& column, std::span<const double> weights, i
 // The same for every column, read in place whatever its memory layout.
 Bins bin_table(const Table& table, std::span<const double> weights, int max_bins, Context& context);
 
+// Quicker, for numbers in random order: the edges come from the first `edge_rows` of them, unweighted.
+BinnedColumn bin_shuffled(const Column& column, std::size_t edge_rows, int max_bins);
+
 // For a category with more levels than `binned` keeps apart: further columns of as many bins, which keep apart the next
 // heaviest levels in turn. Otherwise nothing.
 Bins further_levels(const Column& column, std::span<const double> weights, const BinnedColumn& binned, int max_bins);

@@ -48,7 +48,7 @@ Found search_rows(const Job& job, const Dataset& rows, double progress_from, dou
 
 // Each fold searches its training rows and tests on the rest. Most tables are settled by the first; a close call goes
 // on to the others, unless it is too large to repeat. Returns what the first found.
-Found search_and_test(const Job& job, const Dataset& data, Trial& trial) {
+Found search_and_test(const Job& job, const Dataset& data, UnseenTest& test) {
   constexpr std::size_t most_repeated_cells = 3'000'000;
   constexpr std::size_t most_repeated_rows = 60'000;
   // In standard errors of the gain so far: above the first, it is proven despite the several looks at it; below one of
@@ -66,12 +66,12 @@ Found search_and_test(const Job& job, const Dataset& data, Trial& trial) {
     job.context.progress("testing on unseen rows", start + 0.8 * (end - start));
     start = end;
     if (k == 0 && found.features.empty()) return found;
-    trial.add_fold(folds[k], {}, found.features);
+    test.add_fold(folds[k], {}, found.features);
     tick("evidence");
     if (k == 0) first = std::move(found);
-    const double strength = trial.strength();
+    const double strength = test.strength();
     if (tune("FORCE", 0) || k == hopeless.size() || !repeatable) break;
-    if (trial.has_enough_rows() && (strength > settled || strength < hopeless[k])) break;
+    if (test.has_enough_rows() && (strength > settled || strength < hopeless[k])) break;
     if (job.deadline.passed(time_for_baselines)) break;
   }
   return first;
@@ -117,10 +117,10 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     return recipe;
   }
 
-  Trial trial(job, sample);
-  Found found = search_and_test(job, sample, trial);
-  if (trial.has_rows()) recipe.evidence = trial.evidence();
-  const bool proven = trial.has_rows() && (trial.proves_gain() || tune("FORCE", 0));
+  UnseenTest test(job, sample);
+  Found found = search_and_test(job, sample, test);
+  if (test.has_rows()) recipe.evidence = test.evidence();
+  const bool proven = test.has_rows() && (test.proves_gain() || tune("FORCE", 0));
   if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
     // The folds vouch for the search, so it may now use every row.
     Found whole = search_rows(job, sample, 0.9, 1);

@@ -70,7 +70,7 @@ Recipe add_formula(Recipe recipe, std::string_view text, const Dataset& data, co
   const ScreenRunner no_runner;
   std::vector<std::string> notes;
   const Job job = make_job(rows, options, no_limit, no_runner, context, notes);
-  Trial trial(job, rows);
+  UnseenTest test(job, rows);
   const std::vector<Fold> folds =
       rows.rows() < 20'000 ? make_folds(rows, 4, options.seed) : std::vector{make_holdout(rows, 0.25, options.seed)};
   for (const Fold& fold : folds) {
@@ -79,13 +79,13 @@ Recipe add_formula(Recipe recipe, std::string_view text, const Dataset& data, co
     for (Feature& feature : before) feature.formula = fit_statistics(feature.formula, train);
     std::vector<Feature> after = before;
     after.push_back(fitted_on(train));
-    trial.add_fold(fold, before, after);
+    test.add_fold(fold, before, after);
   }
 
   Feature feature = fitted_on(rows);
   check_formula(feature.formula, recipe.schema);
   feature.name = new_feature_name(recipe, feature.formula);
-  feature.gain = feature.evidence.emplace(trial.evidence()).gain;
+  feature.gain = feature.evidence.emplace(test.evidence()).gain;
   recipe.features.push_back(std::move(feature));
   note_change(recipe);
   return recipe;

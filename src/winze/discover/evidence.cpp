@@ -52,14 +52,14 @@ Rows rows_at(const Rows& rows, Rows places) {
 
 }  // namespace
 
-Trial::Trial(const Job& job, const Dataset& data) : job_(job), data_(data) {
+UnseenTest::UnseenTest(const Job& job, const Dataset& data) : job_(job), data_(data) {
   if (job.options.for_model == ForModel::trees)
     bins_ = bin_table(data.table.select(job.modelled), data.weights, narrow_bins, job.context);
 }
 
 // Like a user's own booster, it stops early on some of its training rows. Few rows make one fit noisy, so there the
 // scores of several are averaged.
-Matrix Trial::predict_with_trees(const Fold& fold, const Table& added) const {
+Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) const {
   Bins bins = bins_;
   for (BinnedColumn& column : bin_table(added, data_.weights, narrow_bins, job_.context))
     bins.push_back(std::move(column));
@@ -88,14 +88,14 @@ Matrix Trial::predict_with_trees(const Fold& fold, const Table& added) const {
   return mean;
 }
 
-Matrix Trial::predict(const Fold& fold, const std::vector<Feature>& features) const {
+Matrix UnseenTest::predict(const Fold& fold, const std::vector<Feature>& features) const {
   const Table added = feature_table(features, data_.table, job_.context);
   if (job_.options.for_model == ForModel::trees) return predict_with_trees(fold, added);
   const Table columns = without_outliers(data_.table.select(job_.modelled), fold.train);
   return linear_scores(data_.with_table(columns.beside(added)), fold.train, job_.context);
 }
 
-void Trial::add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after) {
+void UnseenTest::add_fold(const Fold& fold, const std::vector<Feature>& before, const std::vector<Feature>& after) {
   std::array<std::vector<double>, 2> losses;
   const bool same = std::equal(before.begin(), before.end(), after.begin(), after.end(),
                                [](const Feature& a, const Feature& b) { return a.formula == b.formula; });
@@ -113,7 +113,7 @@ void Trial::add_fold(const Fold& fold, const std::vector<Feature>& before, const
 }
 
 // The delta method on the logarithm of the ratio of the losses, with a variance that allows for clusters.
-Evidence Trial::evidence() const {
+Evidence UnseenTest::evidence() const {
   std::vector<double> weights;
   double total = 0;
   for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
@@ -143,14 +143,14 @@ Evidence Trial::evidence() const {
   return evidence;
 }
 
-bool Trial::has_enough_rows() const { return tested_.size() >= fewest_tested_rows; }
+bool UnseenTest::has_enough_rows() const { return tested_.size() >= fewest_tested_rows; }
 
-double Trial::strength() const {
+double UnseenTest::strength() const {
   const Evidence found = evidence();
   return found.gain > found.low ? 1.96 * found.gain / (found.gain - found.low) : 0;
 }
 
-bool Trial::proves_gain() const {
+bool UnseenTest::proves_gain() const {
   const Evidence found = evidence();
   double over_constant = 0;
   for (std::size_t i = 0; i < tested_.size(); ++i)

@@ -8,10 +8,10 @@ namespace winze {
 inline constexpr std::size_t fewest_tested_rows = 30;
 
 // How a model does on rows that it never saw, with and without some features. Folds add up.
-class Trial {
+class UnseenTest {
  public:
-  // `data` is dense, and outlives the trial.
-  Trial(const Job& job, const Dataset& data);
+  // `data` is dense, and outlives the test.
+  UnseenTest(const Job& job, const Dataset& data);
 
   // Trains on the fold's training rows, beside the columns, with the features `before` and with those `after`. Both
   // must have been found and fitted without the fold's test rows.

@@ -66,9 +66,9 @@ std::size_t best_count(const Search& search, const std::vector<Feature>& feature
   for (std::size_t count = 1; count < 2 * features.size() && (best == 0 || !search.deadline.passed(time_for_selection));
        count *= 2) {
     const std::vector<Feature> kept(features.begin(), features.begin() + std::min(count, features.size()));
-    Trial trial(search, search.data);
-    for (const Fold& fold : folds) trial.add_fold(fold, kept, kept);
-    if (const double loss = trial.evidence().loss_after; loss < 0.995 * least) {
+    UnseenTest test(search, search.data);
+    for (const Fold& fold : folds) test.add_fold(fold, kept, kept);
+    if (const double loss = test.evidence().loss_after; loss < 0.995 * least) {
       least = loss;
       best = kept.size();
     }

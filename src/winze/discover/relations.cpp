@@ -71,9 +71,9 @@ std::vector<double> pruned_fit(const SmallRegression& regression) {
   std::iota(terms.begin(), terms.end(), 1);
   const double best = regression.residual_variance(regression.solve(terms));
   for (std::size_t i = terms.size(); i-- > 0 && terms.size() > 1;) {
-    std::vector<std::size_t> fewer = terms;
-    fewer.erase(fewer.begin() + i);
-    if (regression.residual_variance(regression.solve(fewer)) < 1.25 * best) terms = fewer;
+    std::vector<std::size_t> fewer;
+    std::remove_copy(terms.begin(), terms.end(), std::back_inserter(fewer), terms[i]);
+    if (regression.residual_variance(regression.solve(fewer)) < 1.25 * best) terms = std::move(fewer);
   }
   return regression.solve(terms);
 }

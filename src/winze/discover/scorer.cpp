@@ -177,7 +177,7 @@ Scores Scorer::score(const BinnedColumn& column) const {
 }
 
 Scores Scorer::score(std::vector<double> values) const {
-  return score(bin_column(Column(ColumnSpec{}, std::move(values)), {}, search_bins));
+  return score(bin_shuffled(Column(ColumnSpec{}, std::move(values)), 6 * search_bins, search_bins));
 }
 
 }  // namespace winze

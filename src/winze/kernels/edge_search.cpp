@@ -1,6 +1,6 @@
 #include "winze/kernels/edge_search.h"
 
-#include <hwy/contrib/sort/vqsort.h>
+
 
 #include <algorithm>
 #include <limits>
@@ -70,7 +70,7 @@ void EdgeSearch::find(std::span<const double> values, std::uint32_t* places) con
   HWY_DYNAMIC_DISPATCH(find_places)(levels_, values.data(), values.size(), places);
 }
 
-void sort_values(std::span<double> values) { hwy::Sorter()(values.data(), values.size(), hwy::SortAscending()); }
+
 
 }  // namespace winze
 #endif

@@ -19,7 +19,6 @@ class EdgeSearch {
   std::vector<std::vector<double>> levels_;
 };
 
-// Ascending. There must be no NaN.
-void sort_values(std::span<double> values);
+
 
 }  // namespace winze
