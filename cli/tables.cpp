@@ -22,7 +22,7 @@ io::Input& data_input(const Call& call) {
 
 io::TableReader open_data(Call& call, const Schema& schema, std::vector<std::string> expected) {
   for (const ColumnSpec& spec : schema) expected.push_back(spec.name);
-  return {data_input(call), call.options<io::ReadOptions>(), expected, call.context()};
+  return {data_input(call), io::with_stored_codes(call.options<io::ReadOptions>(), schema), expected, call.context()};
 }
 
 // Collects the columns to read, each once.
@@ -205,7 +205,6 @@ Dataset read_dataset(Call& call, const Schema& known) {
     if (!io::is_missing_word(label)) continue;
     call.note(fmt::format("\"{0}\" counts as a class; if it means missing, use --missing={0}.", label));
   }
-  if (call.has("missing") && call.output()) call.note("--missing is not saved: give it for new data too.");
   if (!given_task(call)) {
     call.note(fmt::format("The task is {}, judging by \"{}\"; --task overrides that.",
                           data.target.is_classification()

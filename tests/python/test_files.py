@@ -176,6 +176,16 @@ def test_the_order_of_dates_is_saved_with_the_model(tmp_path):
     assert done.stdout == winze("predict", "model.json", "-", input="day\n2023-12-01\n").stdout
 
 
+def test_missing_codes_are_saved_with_the_recipe():
+    frame = loans()
+    frame.loc[::50, "debt"] = -200
+    frame.to_csv("t.csv", index=False)
+    winze("discover", "t.csv", "--target", "default", "--missing", "-200", "-o", "recipe.json")
+    written = csv_frame(winze("transform", "recipe.json", "t.csv").stdout)
+    assert written["debt"][0] == "-200.0"
+    assert written.iloc[:, frame.shape[1]].isna().equals(frame["debt"] == -200)
+
+
 def test_a_sample_is_stated_and_is_not_the_first_rows():
     frame = loans(6000).sort_values("default")
     frame.to_csv("t.csv", index=False)

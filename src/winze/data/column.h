@@ -31,8 +31,9 @@ std::string_view type_name(ColumnType type);
 struct ColumnSpec {
   std::string name;
   ColumnType type = ColumnType::number;
-  std::vector<std::string> levels = {};  // a category's texts, distinct and in byte order
-  std::string date_order = {};           // "dmy", "mdy" or "ymd" where a file spelled dates like 01/02/03
+  std::vector<std::string> levels = {};         // a category's texts, distinct and in byte order
+  std::string date_order = {};                  // "dmy", "mdy" or "ymd" where a file spelled dates like 01/02/03
+  std::vector<std::string> missing_codes = {};  // what a file of numbers or dates wrote for missing, such as -200
 
   bool is_category() const { return type == ColumnType::category; }
   bool operator==(const ColumnSpec&) const = default;

@@ -73,6 +73,7 @@ void write_schema(JsonWriter& out, const Schema& schema) {
         out.field("type", type_name(column.type));
         if (column.is_category()) out.field("levels", column.levels);
         if (!column.date_order.empty()) out.field("date_order", column.date_order);
+        if (!column.missing_codes.empty()) out.field("missing_codes", column.missing_codes);
       });
     }
   });
@@ -87,6 +88,7 @@ Schema read_schema(const JsonValue& json) {
     ColumnSpec spec{column["name"].text(), read_type(column["type"])};
     if (spec.is_category()) spec.levels = column["levels"].texts();
     if (const auto order = column.find("date_order")) spec.date_order = date_orders[order->choice<int>(date_orders)];
+    if (const auto codes = column.find("missing_codes")) spec.missing_codes = codes->texts();
     require(names.insert(spec.name).second, "two columns are named \"{}\"", spec.name);
     require(std::adjacent_find(spec.levels.begin(), spec.levels.end(), std::greater_equal<>()) == spec.levels.end(),
             "the levels of \"{}\" must be distinct and in order", spec.name);

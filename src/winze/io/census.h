@@ -14,6 +14,7 @@ class MissingCodes {
   explicit MissingCodes(std::vector<std::string> texts);
   bool has(std::string_view cell) const;
   bool has(double value) const;
+  const std::vector<std::string>& texts() const { return texts_; }
   bool empty() const { return texts_.empty(); }
   bool has_numbers() const { return !numbers_.empty(); }
 

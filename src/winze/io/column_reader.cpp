@@ -74,7 +74,7 @@ Column ColumnReader::read_declared(const Block& block, const Conventions& conven
   if (type == ColumnType::number && conventions.missing_codes.has_numbers()) {
     for (double& value : values) value = conventions.missing_codes.has(value) ? missing : value;
   }
-  const Column column({request_.name, type}, std::move(values));
+  const Column column({request_.name, type, {}, {}, conventions.missing_codes.texts()}, std::move(values));
   // Against stored levels, `conform` matches numbers by value.
   return request_.type == ColumnType::category && request_.stored == nullptr ? column.as_category() : column;
 }
@@ -121,7 +121,7 @@ Column ColumnReader::read_numbers(const Block& block, const Conventions& convent
            has_other_mark ? "check --decimal" : "if that means missing, name it with --missing");
     }
   });
-  return {{request_.name, type}, std::move(values)};
+  return {{request_.name, type, {}, {}, codes.texts()}, std::move(values)};
 }
 
 Column ColumnReader::read_dates(const Block& block, const Conventions& conventions) {
@@ -136,7 +136,7 @@ Column ColumnReader::read_dates(const Block& block, const Conventions& conventio
         conventions.missing_codes.has(cell) ? std::nullopt : read_date(cell, date_orders.at(order) == "ymd");
     values.push_back(date ? date->seconds.at(order) : missing);
   });
-  return {{request_.name, ColumnType::date, {}, date_order_}, std::move(values)};
+  return {{request_.name, ColumnType::date, {}, date_order_, conventions.missing_codes.texts()}, std::move(values)};
 }
 
 }  // namespace winze::io

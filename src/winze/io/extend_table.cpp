@@ -99,7 +99,7 @@ Extended extend_table(Input& input, const ReadOptions& options, const Extension&
   for (const Schema* schema : {&extension.needed, &extension.known}) {
     for (const ColumnSpec& spec : *schema) expected.push_back(spec.name);
   }
-  TableReader reader(input, options, expected, context);
+  TableReader reader(input, with_stored_codes(options, extension.needed), expected, context);
   std::vector<ColumnRequest> requests = reader.requests(extension.needed);
   std::vector<CopiedColumn> copied = copied_columns(reader, extension);
   if (needs_types) {

@@ -227,6 +227,15 @@ std::string TableReader::description() const {
   return fmt::format("Read {}: {}.{}", file_name_, join(clauses, "; "), sample_);
 }
 
+ReadOptions with_stored_codes(ReadOptions options, const Schema& schema) {
+  for (const ColumnSpec& spec : schema) {
+    for (const std::string& code : spec.missing_codes) {
+      if (std::count(options.missing.begin(), options.missing.end(), code) == 0) options.missing.push_back(code);
+    }
+  }
+  return options;
+}
+
 Table read_table(const std::string& path, const ReadOptions& options, Context& context) {
   Input input(path);
   TableReader reader(input, options, {}, context);

@@ -66,6 +66,9 @@ class TableReader {
   std::string sample_;
 };
 
+// `options`, also taking as missing what training did.
+ReadOptions with_stored_codes(ReadOptions options, const Schema& schema);
+
 // A whole file, with inferred types.
 Table read_table(const std::string& path, const ReadOptions& options, Context& context);
 

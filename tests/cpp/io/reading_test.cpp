@@ -142,6 +142,11 @@ TEST(Types, NewDataIsReadAsStored) {
   EXPECT_THAT((Read{{}, {{"y"}, {"Y"}}}("y\n1\n")), HasSubstr("no column \"Y\""));
 }
 
+TEST(Types, MissingCodesAreRemembered) {
+  const Schema schema = Read{{.missing = {"-200"}}}.table("y\n1\n-200\n").schema();
+  EXPECT_EQ((Read{with_stored_codes({}, schema), schema}("y\n-200.0\n3\n")), "y:number=|3");
+}
+
 TEST(Sample, IsUniformAndInOrder) {
   const std::string text = "a,y\n" + numbered_rows(50'000);
   const Table sample = Read{.sampling = Sampling{2'000}}.table(text);
