@@ -41,7 +41,7 @@ target_compile_features(winze PUBLIC cxx_std_20)
 target_include_directories(winze PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(winze PUBLIC fmt::fmt
                             PRIVATE hwy::hwy TBB::tbb simdjson::simdjson
-                                    "$<BUILD_INTERFACE:Eigen3::Eigen;Boost::headers;nlohmann_json::nlohmann_json>")
+                                    "$<BUILD_INTERFACE:Eigen3::Eigen;Boost::headers>")
 
 file(GLOB io_sources CONFIGURE_DEPENDS src/winze/io/*.cpp)
 add_library(winze_io STATIC ${io_sources})
@@ -52,7 +52,7 @@ target_link_libraries(winze_io PUBLIC winze PRIVATE Parquet::parquet_shared Arro
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(winze_cli ${cli_sources})
 set_target_properties(winze_cli PROPERTIES OUTPUT_NAME winze)
-target_link_libraries(winze_cli PRIVATE winze::io CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(winze_cli PRIVATE winze::io CLI11::CLI11)
 # Parsing a command line takes no time, and optimising CLI11 takes long.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS WINZE_VERSION="${PROJECT_VERSION}")

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import polars as pl
-from harness import Bench, case, main
 from lightgbm import LGBMClassifier, LGBMRegressor, early_stopping
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import log_loss, mean_squared_error
@@ -15,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import winze
+from harness import Bench, case, main
 
 warnings.simplefilter("ignore")
 
@@ -46,7 +46,9 @@ def _(bench: Bench) -> None:
         X, y = generated(1, rows, columns, 2, classes=True)
         for for_model in ("trees", "linear"):
             finder = winze.FeatureDiscoverer(for_model=for_model, n_jobs=bench.threads)
-            bench.compare(f"{rows}x{columns} {for_model}", winze=lambda f=finder, X=X, y=y: f.fit(X, y), quality=gain_of)
+            bench.compare(
+                f"{rows}x{columns} {for_model}", winze=lambda f=finder, X=X, y=y: f.fit(X, y), quality=gain_of
+            )
 
 
 @case("transform")
@@ -54,7 +56,10 @@ def _(bench: Bench) -> None:
     """The same twelve formulas, written by hand for each library."""
     X, y = generated(0, 1_000_000, 4, 2, classes=True)
     frame = pd.DataFrame(X, columns=[*"abcd"])
-    formulas = [f"({p} - {q}) / {r}" for p, q, r in ("abc", "abd", "acb", "acd", "adb", "adc", "bca", "bcd", "bda", "bdc", "cda", "cdb")]
+    formulas = [
+        f"({p} - {q}) / {r}"
+        for p, q, r in ("abc", "abd", "acb", "acd", "adb", "adc", "bca", "bcd", "bda", "bdc", "cda", "cdb")
+    ]
     finder = winze.FeatureDiscoverer(exclude=[*"abcd"], n_jobs=bench.threads).fit(frame[:500], y[:500])
     for formula in formulas:
         finder.add_formula(formula, frame[:500], y[:500])
@@ -66,13 +71,19 @@ def _(bench: Bench) -> None:
             return [(x[:, p] - x[:, q]) / x[:, r] for p, q, r in trios]
 
         rows = len(array)
-        bench.compare(f"{rows} numpy", winze=lambda: finder.transform(array), numpy=lambda: np.column_stack([array, *new_columns(array)]))
+        bench.compare(
+            f"{rows} numpy",
+            winze=lambda: finder.transform(array),
+            numpy=lambda: np.column_stack([array, *new_columns(array)]),
+        )
         bench.compare(
             f"{rows} pandas",
             winze=lambda: finder.transform(pandas),
             pandas=lambda: pandas.assign(**dict(zip(formulas, new_columns(pandas.to_numpy()), strict=True))),
         )
-        bench.compare(f"{rows} polars", winze=lambda: finder.transform(polars), polars=lambda: polars.with_columns(expressions))
+        bench.compare(
+            f"{rows} polars", winze=lambda: finder.transform(polars), polars=lambda: polars.with_columns(expressions)
+        )
 
     for rows in (1, len(X)):
         compare(X[:rows], frame[:rows], pl.from_pandas(frame[:rows]))
@@ -100,12 +111,14 @@ def outside_loss(X: Any, y: Any, fresh: Any, fresh_y: Any, linear: bool, classes
         stop = len(X) // 10
         model = (LGBMClassifier if classes else LGBMRegressor)(n_estimators=1000, verbose=-1)
         model.fit(X[stop:], y[stop:], eval_set=[(X[:stop], y[:stop])], callbacks=[early_stopping(20, verbose=False)])
-    return float(log_loss(fresh_y, model.predict_proba(fresh)) if classes else mean_squared_error(fresh_y, model.predict(fresh)))
+    return float(
+        log_loss(fresh_y, model.predict_proba(fresh)) if classes else mean_squared_error(fresh_y, model.predict(fresh))
+    )
 
 
 @case("honest_intervals", full=True)
 def _(bench: Bench) -> None:
-    """The true gain is that of a model from another library, on 100,000 fresh rows. Only tables that return features count."""
+    """The true gain is another library's, on 100,000 fresh rows. Only tables that return features count."""
     below = above = tables = seed = 0
     while tables < 100:
         seed += 1
@@ -122,7 +135,8 @@ def _(bench: Bench) -> None:
         tables += 1
         below += gain < finder.evidence_.low
         above += gain > finder.evidence_.high
-    print(f"{bench.name}: of {tables} tables with features ({seed} tried), the true gain is below the interval in {below} and above it in {above}")
+    print(f"{bench.name}: {tables} of {seed} tables returned features; true gain below the interval in {below}")
+    print(f"{bench.name}: true gain above the interval in {above}")
 
 
 if __name__ == "__main__":

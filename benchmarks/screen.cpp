@@ -16,8 +16,10 @@ constexpr std::uint32_t rows = 2'048;
 ScreenJob ratio_job(std::uint32_t columns) {
   ScreenJob job{rows, columns, columns, 64, {{Op::column, false}, {Op::column, true}, {Op::divide}}, {3}};
   Random random{0, "screen benchmark"};
-  for (std::size_t i = 0; i < std::size_t{rows} * columns; ++i) job.values.push_back(static_cast<float>(std::exp(random.normal())));
-  for (std::size_t row = 0; row < rows; ++row) job.gradients.push_back(pack_gradient(random.below(2) == 0 ? -100 : 100, 8));
+  for (std::size_t i = 0; i < std::size_t{rows} * columns; ++i)
+    job.values.push_back(static_cast<float>(std::exp(random.normal())));
+  for (std::size_t row = 0; row < rows; ++row)
+    job.gradients.push_back(pack_gradient(random.below(2) == 0 ? -100 : 100, 8));
   return job;
 }
 
@@ -32,7 +34,9 @@ void screen(benchmark::State& state, std::int64_t target, int threads) {
   Context context(threads);
   while (state.KeepRunning()) {
     const std::vector<float> alone = job.column_scores();
-    context.for_each(job.blocks(), [&](std::size_t i) { benchmark::DoNotOptimize(job.run_block(job.blocks() - 1 - i, alone, context)); });
+    context.for_each(job.blocks(), [&](std::size_t i) {
+      benchmark::DoNotOptimize(job.run_block(job.blocks() - 1 - i, alone, context));
+    });
   }
   hwy::SetSupportedTargetsForTest(0);
   report_pace(state, job.pairs());
@@ -45,7 +49,8 @@ void materialise_and_sort(benchmark::State& state) {
     for (std::size_t b = 0; b < job.columns; ++b) {
       for (std::size_t a = 0; a < b; ++a) {
         for (std::size_t row = 0; row < rows; ++row) {
-          sorted[row] = {job.values[a * rows + row] / job.values[b * rows + row], job.gradients[row] >> screen_hessian_bits};
+          sorted[row] = {job.values[a * rows + row] / job.values[b * rows + row],
+                         job.gradients[row] >> screen_hessian_bits};
         }
         std::sort(sorted.begin(), sorted.end(), [](const auto& x, const auto& y) { return x.first < y.first; });
         double sum = 0;

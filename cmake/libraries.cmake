@@ -46,8 +46,6 @@ winze_find_or_fetch_headers(CLI11 CLI11::CLI11 include
                             https://github.com/CLIUtils/CLI11/archive/refs/tags/v2.1.2.tar.gz)
 winze_find_or_fetch_headers(Eigen3 Eigen3::Eigen .
                             https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.gz)
-winze_find_or_fetch_headers(nlohmann_json nlohmann_json::nlohmann_json include
-                            https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz)
 
 if(NOT Boost_FOUND)
   target_compile_definitions(Boost::headers INTERFACE BOOST_MATH_STANDALONE)

@@ -13,14 +13,14 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from command import loans, refusal
-from command import winze as run
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import winze
+from command import loans, refusal
+from command import winze as run
 from winze import FeatureDiscoverer
 
 pytestmark = pytest.mark.filterwarnings("ignore::winze.LeakWarning")
@@ -139,7 +139,9 @@ def test_a_recipe_is_the_same_in_python_and_the_command(finder, tmp_path):
     expected = finder.transform(X)
     for other in (winze.load(tmp_path / "recipe.json").transform(X), pickle.loads(pickle.dumps(finder)).transform(X)):
         pd.testing.assert_frame_equal(other, expected)
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "out.parquet").iloc[:, 6:], expected.iloc[:, 6:], check_exact=True)
+    pd.testing.assert_frame_equal(
+        pd.read_parquet(tmp_path / "out.parquet").iloc[:, 6:], expected.iloc[:, 6:], check_exact=True
+    )
     assert run("show", tmp_path / "recipe.json").stdout == finder.summary()
 
 
@@ -203,7 +205,10 @@ def test_each_linear_family_finds_a_contrast(family):
         {"judge": "stump", "threshold": 0.4, "metric": "log_loss"},
         {"judge": "stump", "threshold": "parents"},
         {"judge": "stump", "threshold": "cv", "for_model": "linear"},
-        *({"judge": "stump", "first_pass": test, "full_search_columns": 3} for test in ("rosenbaum", "chi2", "knn", "svm")),
+        *(
+            {"judge": "stump", "first_pass": test, "full_search_columns": 3}
+            for test in ("rosenbaum", "chi2", "knn", "svm")
+        ),
     ],
     ids=str,
 )

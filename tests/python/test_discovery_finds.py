@@ -124,7 +124,10 @@ def test_how_often_a_value_occurs():
     rng = np.random.default_rng(0)
     card = rng.permutation(np.repeat(rng.uniform(size=700), rng.choice([3, 15], 700)))
     y = pd.Series(card).map(pd.Series(card).value_counts()) > 5
-    assert FeatureDiscoverer().fit(pd.DataFrame({"card": card, "sum": rng.normal(size=len(card))}), y).features_[0].formula == "count(card)"
+    assert (
+        FeatureDiscoverer().fit(pd.DataFrame({"card": card, "sum": rng.normal(size=len(card))}), y).features_[0].formula
+        == "count(card)"
+    )
 
 
 def test_a_cross_of_categories_for_a_linear_model():

@@ -158,10 +158,10 @@ class Coder {
   }
 
   void code_all() const {
-for (std::size_t row = 0; row < column_.size(); row += block_rows) code_block(row);
-}
+    for (std::size_t row = 0; row < column_.size(); row += block_rows) code_block(row);
+  }
 
-BinnedColumn result() const { return {binning_, codes_, column_.size()}; }
+  BinnedColumn result() const { return {binning_, codes_, column_.size()}; }
 
  private:
   const Column& column_;

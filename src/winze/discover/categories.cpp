@@ -4,7 +4,6 @@
 #include <set>
 
 #include "winze/discover/pairs.h"
-#include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
 #include "winze/formula/statistics.h"
@@ -32,8 +31,7 @@ struct Key {
   // The most that its target means gain against the first baseline that knows the columns.
   double promise(const Scorer& scorer) const {
     double best = 0;
-    for (const Candidate& candidate : candidates)
-      best = std::max(best, candidate.gain(std::min<std::size_t>(1, scorer.baselines() - 1)));
+    for (const Candidate& candidate : candidates) best = std::max(best, candidate.gain(scorer.informed()));
     return best;
   }
 };
@@ -170,7 +168,8 @@ Key grid_key(const Search& search, const std::vector<std::size_t>& columns, doub
   Key key;
   for (const std::size_t column : columns) {
     const double step = round_down(1.5 * search.summaries[column].deviation / cells_per_deviation);
-    key.parts.push_back(apply(Op::floor, step == 1 ? column_formula(column) : column_formula(column) / constant_formula(step)));
+    key.parts.push_back(
+        apply(Op::floor, step == 1 ? column_formula(column) : column_formula(column) / constant_formula(step)));
     key.parents = greater_of(key.parents, search.columns[column].scores);
   }
   return key;
@@ -184,7 +183,8 @@ std::vector<Key> open_grids(const Search& search, KeySearch& finder) {
   std::vector<Key> coarse;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
-      for (const double cells_per_deviation : {2.0, 6.0}) coarse.push_back(grid_key(search, {columns[j], columns[i]}, cells_per_deviation));
+      for (const double cells_per_deviation : {2.0, 6.0})
+        coarse.push_back(grid_key(search, {columns[j], columns[i]}, cells_per_deviation));
     }
   }
   finder.open(coarse);
@@ -193,7 +193,8 @@ std::vector<Key> open_grids(const Search& search, KeySearch& finder) {
   for (const Key* key : most_promising(coarse, 3, search.scorer)) {
     const std::vector<std::size_t> pair = columns_of(key->parts[0] + key->parts[1]);
     if (seen.size() == 2 || !seen.insert(pair).second) continue;
-    for (const double cells_per_deviation : {2.0, 6.0, 15.0, 35.0, 80.0}) grids.push_back(grid_key(search, pair, cells_per_deviation));
+    for (const double cells_per_deviation : {2.0, 6.0, 15.0, 35.0, 80.0})
+      grids.push_back(grid_key(search, pair, cells_per_deviation));
   }
   finder.open(grids);
   return grids;
@@ -207,8 +208,10 @@ std::vector<Parent> subjects_of(const Search& search, const Candidates& formulas
   std::vector<Parent> subjects = column_parents(search, search.most_important(columns, most_subjects));
   for (const std::string_view family : {"pairs", "directions"}) {
     Candidates members = formulas;
-    std::erase_if(members, [&](const Candidate& candidate) { return candidate.family != family || columns_of(candidate.formula).size() > 4; });
-    for (Candidate& best : best_of(members, 0, tune("SUBJ", 2))) subjects.push_back(formula_parent(search, std::move(best)));
+    std::erase_if(members, [&](const Candidate& candidate) {
+      return candidate.family != family || columns_of(candidate.formula).size() > 4;
+    });
+    for (Candidate& best : best_of(members, 0, 2)) subjects.push_back(formula_parent(search, std::move(best)));
   }
   return subjects;
 }
@@ -218,7 +221,7 @@ Candidates rank_candidates(Search& search, const Candidates& found) {
   Candidates relative = found;
   std::erase_if(relative, [](const Candidate& c) { return c.family != "groups" || c.formula.op == Op::lookup; });
   Candidates ranks;
-  for (const Candidate& candidate : best_of(relative, std::min<std::size_t>(1, search.scorer.baselines() - 1), 4)) {
+  for (const Candidate& candidate : best_of(relative, search.scorer.informed(), 4)) {
     std::vector<Formula> keys = candidate.formula.operands[1].operands;
     keys.pop_back();
     const Formula rank = statistic_formula(Statistic::rank, keys, candidate.formula.operands[0]);
@@ -247,7 +250,6 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
   KeySearch finder(search);
   std::vector<Key> singles = single_keys(search, dates);
   finder.open(singles);
-  tick("singles");
 
   std::vector<Key> crosses;
   std::vector<Key> triples;
@@ -273,7 +275,6 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
     finder.open(triples);
     grids = open_grids(search, finder);
   }
-  tick("crosses");
 
   if (search.options.wants("groups")) {
     std::vector<Key*> group_keys;
@@ -281,7 +282,9 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
       if (group_keys.size() < most_group_keys && key.typical_size >= fellows_for_groups) group_keys.push_back(&key);
     }
     for (Key* key : most_promising(crosses, 2, search.scorer)) group_keys.push_back(key);
-    for (Key& key : grids) { if (key.typical_size < 500) group_keys.push_back(&key); }
+    for (Key& key : grids) {
+      if (key.typical_size < 500) group_keys.push_back(&key);
+    }
     const std::vector<Parent> subjects = subjects_of(search, formulas);
     search.context.for_each(group_keys.size(), [&](std::size_t i) {
       if (group_keys[i]->typical_size >= fellows_for_groups) finder.add_group_statistics(*group_keys[i], subjects);

@@ -5,7 +5,6 @@
 
 #include "winze/discover/pairs.h"
 #include "winze/discover/templates.h"
-#include "winze/discover/tune.h"
 
 namespace winze {
 namespace {
@@ -98,7 +97,7 @@ std::vector<ColumnSet> promising_sets(const Search& search, const Candidates& fo
 
 bool is_well_ahead(const Candidate& candidate) {
   for (std::size_t baseline = 0; baseline < candidate.scores.size(); ++baseline) {
-    if (candidate.gain(baseline) > 15 + tune("AHEAD", 0.03) * candidate.parents[baseline]) return true;
+    if (candidate.gain(baseline) > 15 + 0.03 * candidate.parents[baseline]) return true;
   }
   return false;
 }

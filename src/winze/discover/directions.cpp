@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "winze/base/linear_algebra.h"
-#include "winze/discover/tune.h"
 #include "winze/kernels/dense.h"
 
 namespace winze {
@@ -72,8 +71,8 @@ void add_directions(const Correlations& among, const Region& region, std::option
   }
   for (std::size_t target = count; target < region.covariances.rows && region.rows >= 30; ++target) {
     const auto row = region.covariances.row(target);
-    const auto steps = select_forward(region.covariances, {row.begin(), row.end()}, row[target], barred,
-                                      tune("TERMS", most_terms), 6 / region.rows);
+    const auto steps =
+        select_forward(region.covariances, {row.begin(), row.end()}, row[target], barred, most_terms, 6 / region.rows);
     std::vector<std::size_t> chosen;
     for (const Step& step : steps) {
       chosen.push_back(step.variable);
@@ -103,7 +102,7 @@ Candidates direction_candidates(Search& search) {
   std::vector<std::vector<float>> targets(search.scorer.outputs(), std::vector<float>(among.rows));
   for (std::size_t k = 0; k < targets.size(); ++k) {
     for (std::size_t row = 0; row < among.rows; ++row) {
-      targets[k][row] = search.scorer.gradient(row, std::min<std::size_t>(tune("DIRB", 0), search.scorer.baselines() - 1), k) / (among.weights.empty() ? 1 : among.weights[row]);
+      targets[k][row] = search.scorer.gradient(row, 0, k) / (among.weights.empty() ? 1 : among.weights[row]);
     }
   }
   std::vector<Formula> formulas;
@@ -113,7 +112,7 @@ Candidates direction_candidates(Search& search) {
     add_directions(among, everywhere, only, true, formulas);
   }
   // Where the target bends, each side of an important column has a direction of its own.
-  const std::size_t halved = std::min<std::size_t>(among.variables.size(), targets.size() > 1 ? 1 : tune("HALVES", 4));
+  const std::size_t halved = std::min<std::size_t>(among.variables.size(), targets.size() > 1 ? 1 : 4);
   for (std::size_t j = 0; j < halved; ++j) {
     const Variable& variable = among.variables[j];
     for (const bool upper : {false, true}) {

@@ -11,7 +11,6 @@
 #include "winze/discover/leaks.h"
 #include "winze/discover/quick_judge.h"
 #include "winze/discover/templates.h"
-#include "winze/discover/tune.h"
 #include "winze/formula/statistics.h"
 
 namespace winze {
@@ -30,12 +29,9 @@ struct Found {
 };
 
 Found search_rows(const Job& job, const Dataset& rows, double progress_from, double progress_to) {
-  tick("\nstart");
   Search search(job, rows, progress_from, progress_to);
-  tick("prepare");
   const bool for_trees = job.options.for_model == ForModel::trees;
   (for_trees ? use_boosted_baselines : use_linear_baseline)(search);
-  tick("baselines");
   Generated generated = generate_candidates(search);
   const auto select = job.options.judge != Judge::model ? select_by_threshold
                       : for_trees                       ? select_for_trees
@@ -67,10 +63,9 @@ Found search_and_test(const Job& job, const Dataset& data, UnseenTest& test) {
     start = end;
     if (k == 0 && found.features.empty()) return found;
     test.add_fold(folds[k], {}, found.features);
-    tick("evidence");
     if (k == 0) first = std::move(found);
     const double strength = test.strength();
-    if (tune("FORCE", 0) || k == hopeless.size() || !repeatable) break;
+    if (k == hopeless.size() || !repeatable) break;
     if (test.has_enough_rows() && (strength > settled || strength < hopeless[k])) break;
     if (job.deadline.passed(time_for_baselines)) break;
   }
@@ -120,20 +115,21 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   UnseenTest test(job, sample);
   Found found = search_and_test(job, sample, test);
   if (test.has_rows()) recipe.evidence = test.evidence();
-  const bool proven = test.has_rows() && (test.proves_gain() || tune("FORCE", 0));
+  const bool proven = test.has_rows() && test.proves_gain();
   if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
     // The folds vouch for the search, so it may now use every row.
     Found whole = search_rows(job, sample, 0.9, 1);
     if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);
-  } else if (proven && options.for_model == ForModel::trees && tune("REFIT", 1)) {
+  } else if (proven && options.for_model == ForModel::trees) {
     // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.
     context.for_each(found.features.size(), [&](std::size_t i) {
       found.features[i].formula = fit_statistics(found.features[i].formula, sample);
     });
   }
 
-  if (sample.rows() < fewest_tested_rows) recipe.notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
- recipe.dependencies = std::move(found.dependencies);
+  if (sample.rows() < fewest_tested_rows)
+    recipe.notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
+  recipe.dependencies = std::move(found.dependencies);
   recipe.leaks = std::move(found.leaks);
   recipe.candidates = found.candidates;
   if (found.pairs_were_limited)
@@ -143,7 +139,6 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     recipe.notes.push_back(fmt::format("The time limit of {} s cut the search short; this is the best found so far.",
                                        options.time_limit.value_or(0)));
   adopt(recipe, proven ? std::move(found.features) : std::vector<Feature>{});
-  tick("end");
   return recipe;
 }
 

@@ -7,7 +7,6 @@
 #include "winze/base/sort.h"
 #include "winze/discover/for_trees.h"
 #include "winze/discover/linear_design.h"
-#include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 #include "winze/kernels/dense.h"
 
@@ -64,7 +63,7 @@ Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) cons
   for (BinnedColumn& column : bin_table(added, data_.weights, narrow_bins, job_.context))
     bins.push_back(std::move(column));
   BoostingOptions options = quick_booster(fold.train.size(), job_.options.seed);
-  options.learning_rate = tune("ELR", 0.15);
+  options.learning_rate = 0.15;
   options.n_estimators = 400;
   options.n_iter_no_change = 12;
   options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 0.8);
@@ -72,8 +71,7 @@ Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) cons
   std::vector<Fold> stops{{all_rows(train.rows()), {}}};
   if (can_split(train)) {
     stops = make_folds(train, train.rows() < 2'000 ? 5 : 8, job_.options.seed + 2);
-    stops.erase(stops.begin(),
-                stops.end() - std::min<std::size_t>(train.rows() < 30'000 ? tune("BAG", 3) : 1, stops.size()));
+    stops.erase(stops.begin(), stops.end() - std::min<std::size_t>(train.rows() < 30'000 ? 3 : 1, stops.size()));
   } else {
     options.early_stopping = false;
     options.n_estimators = 30;
@@ -135,8 +133,11 @@ Evidence UnseenTest::evidence() const {
   for (const auto& entry : influences) variance += entry.second * entry.second;
   variance *= count / (count - 1) * (folds_ > 1 ? variance_of_folds : 1);
   const double reach = influences.size() < 2 ? 5 : std::min(5.0, t_quantile(0.975, count - 1) * std::sqrt(variance));
-  // Rare, large errors may be absent from the rows tested: allow for a few more as bad as those without the features.
-  const double unseen_errors = 3 / static_cast<double>(tested_.size()) * std::max(0.0, 1 - ratio);
+  // Where little loss is left, it comes from rare errors that the rows tested may lack: allow for one more.
+  const double worst =
+      std::max(*std::max_element(before_.begin(), before_.end()), *std::max_element(after_.begin(), after_.end()));
+  const double unseen_errors =
+      worst / evidence.loss_before / static_cast<double>(tested_.size()) * std::max(0.0, 1 - ratio);
   evidence.gain = 1 - ratio;
   evidence.low = 1 - ratio * std::exp(reach) - unseen_errors;
   evidence.high = 1 - ratio * std::exp(-reach);

@@ -19,10 +19,9 @@ class UnseenTest {
 
   bool has_rows() const { return !tested_.empty(); }
   bool has_enough_rows() const;
-Evidence evidence() const;
-// The gain in standard errors.
-double strength() const;
-
+  Evidence evidence() const;
+  // The gain in standard errors.
+  double strength() const;
 
   // Whether the whole interval is a gain, of a size that matters, and the model with the features beats a constant.
   bool proves_gain() const;

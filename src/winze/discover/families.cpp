@@ -9,7 +9,6 @@
 #include "winze/discover/leaks.h"
 #include "winze/discover/pairs.h"
 #include "winze/discover/templates.h"
-#include "winze/discover/tune.h"
 
 namespace winze {
 namespace {
@@ -70,14 +69,12 @@ Generated generate_candidates(Search& search) {
   found.dependencies = dependencies_of(relations, search);
   for (std::string& leak : leaking_columns(search)) found.leaks.push_back(std::move(leak));
   const Candidates residuals = options.wants("residuals") ? residual_candidates(search, relations) : Candidates{};
-  tick("relations");
 
   // Other families grow from pairs, even where pairs themselves are not wanted.
   Candidates pairs;
   if (options.wants("pairs") || wanted("deep") || wanted("dates")) {
     pairs = uses_quick_tests(search) ? quickly_tested_pairs(search) : pair_candidates(search);
   }
-  tick("pairs");
   search.progress("trying deeper formulas", 0.6);
   Candidates& all = found.candidates;
   if (wanted("deep")) {
@@ -85,22 +82,19 @@ Generated generate_candidates(Search& search) {
     append(shallow, residuals);
     append(all, deep_candidates(search, shallow, relations));
   }
-  tick("deep");
   if (wanted("directions")) append(all, direction_candidates(search));
   if (wanted("components")) {
     const Candidates components = component_candidates(search);
     append(all, component_pairs(search, components));
     append(all, components);
   }
-  tick("directions");
   const Candidates dates = wanted("dates") ? date_candidates(search) : Candidates{};
   if (wanted("counts") || wanted("crosses") || wanted("groups") || wanted("target_means")) {
     search.progress("trying statistics of groups", 0.65);
     Candidates formulas = all;
-append(formulas, pairs);
-append(all, category_candidates(search, dates, formulas));
+    append(formulas, pairs);
+    append(all, category_candidates(search, dates, formulas));
   }
-  tick("groups");
   for (Candidate& pair : pairs) {
     if (options.wants("dates") && is_duration(pair, search.data.table)) pair.family = "dates";
     if (options.wants(pair.family)) all.push_back(std::move(pair));

@@ -78,7 +78,6 @@ void keep_best(std::multimap<double, Candidate, std::greater<>>& passed) {
 
 // The test is rough, so the bar is low: the median of the columns' own scores.
 Candidates passing_pairs(Search& search, const std::vector<Parent>& parents, const PairForms& all) {
-  
   constexpr std::size_t columns_at_once = 16;
   const CheapTest test(search);
   Candidates columns;

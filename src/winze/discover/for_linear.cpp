@@ -6,7 +6,6 @@
 #include "winze/base/sort.h"
 #include "winze/discover/linear_design.h"
 #include "winze/discover/pairs.h"
-#include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
 #include "winze/formula/statistics.h"
@@ -19,6 +18,7 @@ constexpr std::size_t most_model_columns = 300;
 constexpr std::size_t first_look_rows = 3'072;
 constexpr std::size_t second_look_rows = 16'384;
 constexpr std::size_t finalists = 100;
+constexpr std::size_t bent_per_round = 20;  // formulas whose hinges and curves are tried
 constexpr std::size_t largest_formula = 60;
 
 Dataset model_data(const Search& search) {
@@ -68,7 +68,7 @@ void add_shapes(const Search& search, const Candidate& parent, Candidates& shape
             constant_formula(2)));
 }
 
-// Stored target means are parameters fitted to these rows: they flatter a gain here, and cost as much again later.
+// Stored target means are parameters fitted to these rows: they flatter a gain here.
 double stored_means(const Formula& formula) {
   double count = formula.lookup && formula.lookup->statistic == Statistic::target_mean
                      ? static_cast<double>(formula.lookup->size())
@@ -90,15 +90,16 @@ class ForwardSelection {
     Candidates best = thinned(pool);
     LinearGains gains(model_, design_, scores_, second_look_rows, search_.context);
     const std::vector<Summary> summaries = load(gains, best);
-    const double least = tune("ENTER", 8) + 2 * std::log(static_cast<double>(pool.size())) +
-                         2 * static_cast<double>(scores_.columns - 1);
+    // What the best of so many would gain by chance.
+    const double least =
+        2 + 2 * std::log(static_cast<double>(pool.size())) + 2 * static_cast<double>(scores_.columns - 1);
     const double loss_per_gain =
         mean_loss_ / static_cast<double>(gains.rows()) / (model_.target.is_classification() ? 2 * mean_loss_ : 1);
     const std::size_t before = features.size();
     for (double first = 0; features.size() < before + count && !best.empty();) {
       const Rows order = by_worth(gains, best);
       const double gain = worth(gains, best, order[0]);
-      if (gain < least || gain < tune("FALL", 0.08) * first) break;
+      if (gain < least || gain < 0.08 * first) break;
       first = std::max(first, gain);
       gains.take(order[0]);
       adopt(best[order[0]], summaries[order[0]], gain * loss_per_gain);
@@ -128,7 +129,7 @@ class ForwardSelection {
   double worth(const LinearGains& gains, const Candidates& pool, std::size_t i) const {
     const double share = static_cast<double>(gains.rows()) / static_cast<double>(model_.rows());
     const double simplicity = 1 - 0.004 * static_cast<double>(size_of(pool[i].formula));
-    return gains.gain(i) * simplicity - tune("DF", 1) * share * stored_means(pool[i].formula);
+    return gains.gain(i) * simplicity - 0.5 * share * stored_means(pool[i].formula);
   }
 
   Rows by_worth(const LinearGains& gains, const Candidates& pool) const {
@@ -186,7 +187,6 @@ class ForwardSelection {
   void refit() {
     scores_ = linear_scores(model_, all_rows(model_.rows()), search_.context);
     mean_loss_ = mean_loss(model_, scores_) + 1e-300;
-    tick("fit");
   }
 
   Search& search_;
@@ -229,7 +229,7 @@ Candidates offspring(Search& search, const std::vector<Feature>& features, const
   std::erase_if(parents, [](const Parent& parent) { return parent.summary.deviation == 0; });
   const std::size_t anchors = parents.size();
   parents.insert(parents.end(), partners.begin(), partners.end());
-  Candidates pairs = screen_pairs(search, parents, anchors, tune("OFFSPRING", 100), "deep");
+  Candidates pairs = screen_pairs(search, parents, anchors, 150, "deep");
   // Products matter most to a linear model, and bins against its residual can miss them.
   for (std::size_t i = 0; i < std::min<std::size_t>(anchors, 8) && !search.options.operators; ++i) {
     for (std::size_t j = i + 1; j < std::min(parents.size(), anchors + 12); ++j) {
@@ -289,7 +289,6 @@ std::vector<Feature> select_for_linear(Search& search, const Candidates& candida
                        [&](const Candidate& other) { return other.formula == candidate.formula; }))
         pool.push_back(std::move(candidate));
     }
-    tick("offspring");
     if (search.options.wants("shapes")) {
       Candidates bent = pool;
       std::erase_if(bent, [](const Candidate& candidate) {
@@ -297,9 +296,8 @@ std::vector<Feature> select_for_linear(Search& search, const Candidates& candida
       });
       for (Candidate& candidate : bent) candidate.parents = {};
       search.score(bent, first_look_rows);
-      for (const Candidate& parent : best_of(bent, 1, tune("BENT", 12))) add_shapes(search, parent, pool);
+      for (const Candidate& parent : best_of(bent, 1, bent_per_round)) add_shapes(search, parent, pool);
     }
-    tick("shapes");
     search.candidates += pool.size() - standing.size();
     recent = selection.take_best(pool, std::min(wanted - before, std::max(3 + round, wanted / 10)));
     if (selection.features.size() == before) break;

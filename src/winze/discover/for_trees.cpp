@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "winze/discover/shortlist.h"
-#include "winze/discover/tune.h"
 
 #include "winze/formula/statistics.h"
 #include "winze/formula/text.h"
@@ -13,6 +12,9 @@ namespace winze {
 namespace {
 
 constexpr std::size_t most_baseline_columns = 150;
+constexpr std::size_t shortlist_size = 240;
+constexpr double columns_per_tree = 40;
+constexpr std::size_t contest_rows = 25'000;  // a smaller table is fitted on several folds, to the same work
 
 // Places in the search's bins. Of very many columns, those that matter most.
 std::vector<std::size_t> baseline_places(const Search& search) {
@@ -55,7 +57,7 @@ class Contest {
     // A fold's test rows must meet a statistic as new rows would.
     for (const Fold& fold : folds_) {
       const Dataset train = search.data.take(fold.train);
-      
+
       Bins& bins = listed_by_fold_.emplace_back();
       for (const Listed& listed : shortlist_) bins.push_back(listed.bins);
       search.context.for_each(bins.size(), [&](std::size_t i) {
@@ -75,7 +77,7 @@ class Contest {
     double loss = 0;
   };
 
-  Result run(const std::vector<std::size_t>& members, double columns_per_tree) const {
+  Result run(const std::vector<std::size_t>& members) const {
     BoostingOptions options = quick_booster(search_.data.rows(), search_.options.seed);
     const auto width = static_cast<double>(columns_.size() + members.size());
     options.colsample_bytree = std::clamp(columns_per_tree / width, 0.1, 1.0);
@@ -103,8 +105,6 @@ class Contest {
       }
     }
     std::erase_if(result.uses, [](const Use& use) { return !(use.gain > 0); });
-    if (tune("SHOW", 0))
-      fmt::print(stderr, "[{} members loss {:.5} rounds {}] ", members.size(), result.loss, fits[0].rounds);
     return result;
   }
 
@@ -116,7 +116,6 @@ class Contest {
   std::vector<Listed> shortlist_;
   std::vector<Fold> folds_;
   std::vector<Bins> listed_by_fold_;
-
 };
 
 // Puts the most useful first, and returns up to `count` of them.
@@ -131,7 +130,7 @@ std::vector<std::size_t> best_by(double Contest::Use::*measure, std::vector<Cont
 // must do better, unless the gain is so great that the noise is nothing beside it.
 Contest::Result fewest_needed(const Search& search, const Contest& contest, Contest::Result best) {
   const double gain = search.baseline_loss - best.loss;
-  const double tolerance = gain > 0.4 * search.baseline_loss ? 0.03 * gain : 0;
+  const double tolerance = gain > 0.4 * search.baseline_loss ? 0.05 * gain : 0;
   double total = 0;
   for (const Contest::Use& use : best.uses) total += use.gain;
   for (const std::size_t count : {1, 2, 3, 5, 8}) {
@@ -141,7 +140,7 @@ Contest::Result fewest_needed(const Search& search, const Contest& contest, Cont
     for (std::size_t i = 0; i < count; ++i) held += best.uses[i].gain;
     const bool dominate = best.uses[count - 1].gain > 2.5 * best.uses[count].gain;
     if (held < 0.5 * total || !(dominate || tolerance > 0)) continue;
-    if (Contest::Result fewer = contest.run(members, 1e9); fewer.loss <= best.loss + tolerance) return fewer;
+    if (Contest::Result fewer = contest.run(members); fewer.loss <= best.loss + tolerance) return fewer;
   }
   return best;
 }
@@ -151,10 +150,10 @@ Contest::Result fewest_needed(const Search& search, const Contest& contest, Cont
 BoostingOptions quick_booster(std::size_t rows, std::uint64_t seed) {
   BoostingOptions options;
   options.seed = seed;
-  options.learning_rate = tune("LR", 0.2);
-  options.n_estimators = tune("NEST", 120);
+  options.learning_rate = 0.2;
+  options.n_estimators = 120;
   options.n_iter_no_change = 8;
-  options.max_leaf_nodes = std::clamp(static_cast<int>(rows / 100), 8, static_cast<int>(tune("LEAVES", 24)));
+  options.max_leaf_nodes = std::clamp(static_cast<int>(rows / 100), 8, 24);
   options.min_samples_leaf = std::clamp(static_cast<int>(rows / 20), 2, 20);
   options.l2_regularization = 1;
   return options;
@@ -173,7 +172,7 @@ void use_boosted_baselines(Search& search) {
   BoostingOptions additive = quick_booster(search.data.rows(), search.options.seed);
   additive.max_leaf_nodes = 2;
   additive.learning_rate = 0.5;
-  additive.n_estimators = tune("STUMPS", 80);
+  additive.n_estimators = 80;
   BoostingOptions deeper = quick_booster(search.data.rows(), search.options.seed);
   deeper.learning_rate = 0.25;
   deeper.n_estimators = 60;
@@ -196,34 +195,35 @@ void use_boosted_baselines(Search& search) {
     baselines.push_back(std::move(scores));
   }
   search.use_scorer({search.data, baselines});
- 
- search.baseline_loss = loss;
+
+  search.baseline_loss = loss;
+  for (std::size_t k = 0; k < std::min<std::size_t>(baselines.back().columns, 8); ++k) {
+    std::vector<double> predictions(search.data.rows());
+    for (std::size_t row = 0; row < predictions.size(); ++row) predictions[row] = baselines.back()(row, k);
+    search.baseline_score = std::max(search.baseline_score, search.scorer.score(std::move(predictions))[0]);
+  }
 }
 
 std::vector<Feature> select_for_trees(Search& search, const Candidates& candidates) {
   const auto wanted = static_cast<std::size_t>(search.options.max_features);
-  std::vector<Listed> shortlist =
-      make_shortlist(search, candidates, std::max<std::size_t>(tune("SHORT", 240), 3 * wanted));
-  tick("shortlist");
+  std::vector<Listed> shortlist = make_shortlist(search, candidates, std::max<std::size_t>(shortlist_size, 3 * wanted));
   std::vector<Fold> folds = inner_folds(search, 5);
   if (shortlist.empty() || folds.empty()) return {};
   // The last folds, which with times are the ones that train on most.
   const std::size_t used =
-      std::clamp<std::size_t>(tune("FOLDROWS", 25'000) / search.data.rows(), 1, std::min<std::size_t>(3, folds.size()));
+      std::clamp<std::size_t>(contest_rows / search.data.rows(), 1, std::min<std::size_t>(3, folds.size()));
   folds.erase(folds.begin(), folds.end() - used);
   std::vector<std::size_t> everyone(shortlist.size());
   std::iota(everyone.begin(), everyone.end(), 0);
   const Contest contest(search, std::move(shortlist), std::move(folds));
-  tick("refit");
 
   search.progress("choosing features", 0.7);
-  Contest::Result best = contest.run(everyone, tune("COLS", 40));
+  Contest::Result best = contest.run(everyone);
   for (const std::size_t count : {2 * wanted, wanted}) {
     if (best.uses.size() <= count || search.deadline.passed(time_for_selection)) continue;
-    best = contest.run(best_by(count > 4 ? &Contest::Use::votes : &Contest::Use::gain, best.uses, count), tune("COLS", 40));
+    best = contest.run(best_by(count > 4 ? &Contest::Use::votes : &Contest::Use::gain, best.uses, count));
   }
   best = fewest_needed(search, contest, std::move(best));
-  tick("select");
 
   std::vector<Feature> features;
   for (const std::size_t member : best_by(&Contest::Use::gain, best.uses, wanted)) {

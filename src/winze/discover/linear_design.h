@@ -4,8 +4,8 @@
 
 namespace winze {
 
-// `table` with each number standardised and held to its usual range on the `train` rows. A careful user does as much before fitting a
-// linear model, so features earn no credit for it.
+// `table` with each number standardised and held to its usual range on the `train` rows. A careful user does as much
+// before fitting a linear model, so features earn no credit for it.
 Table without_outliers(const Table& table, const Rows& train);
 
 // The raw scores, on every row, of ridge or logistic regression fitted to the `train` rows.

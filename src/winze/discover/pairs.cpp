@@ -6,7 +6,6 @@
 #include <set>
 
 #include "winze/discover/screen_job.h"
-#include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 
 namespace winze {
@@ -143,7 +142,7 @@ void refine(Search& search, Candidates& candidates) {
       auto chosen = std::find_if(candidates.begin(), candidates.end(),
                                  [&](const Candidate& c) { return c.formula == best.formula; });
       for (Candidate& variant : variants) {
-        if (variant.merit() > 1.002 * chosen->merit()) *chosen = std::move(variant);
+        if (variant.merit() > 1.01 * chosen->merit()) *chosen = std::move(variant);
       }
     }
   }
@@ -201,8 +200,10 @@ Candidates screen_pairs(Search& search, const std::vector<Parent>& parents, std:
     const Parent& b = parents[second];
     Formula formula = all.forms[form].formula(a, b);
     // Of two parents far apart, the minimum is nearly always the same one.
-const bool apart = std::abs(a.summary.mean - b.summary.mean) > a.summary.deviation + b.summary.deviation;
-if (((formula.op == Op::min || formula.op == Op::max) && apart) || !treats_dates_sensibly(formula, search.data.table)) continue;
+    const bool apart = std::abs(a.summary.mean - b.summary.mean) > a.summary.deviation + b.summary.deviation;
+    if (((formula.op == Op::min || formula.op == Op::max) && apart) ||
+        !treats_dates_sensibly(formula, search.data.table))
+      continue;
     candidates.push_back({std::move(formula), family, {}, greater_of(a.candidate.scores, b.candidate.scores)});
   }
   search.candidates -= candidates.size();  // they are counted again when they are scored
@@ -219,7 +220,7 @@ Candidates pair_candidates(Search& search) {
     search.pairs_were_limited = true;
   }
   if (anchors < width || (search.options.time_limit && width > 100)) columns = search.most_important(columns, width);
-  const auto count = static_cast<std::size_t>(width > 100 ? 600 : tune("PAIRS", 200));
+  const std::size_t count = width > 100 ? 600 : 200;
   Candidates candidates = screen_pairs(search, column_parents(search, columns), anchors, count, "pairs");
   search.score(candidates);
   refine(search, candidates);

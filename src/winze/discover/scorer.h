@@ -30,6 +30,8 @@ class Scorer {
   Scorer(const Dataset& data, std::span<const Matrix> baselines);
 
   std::size_t baselines() const { return baselines_; }
+  // The first baseline that knows the columns, or the constant if none does better.
+  std::size_t informed() const { return baselines_ > 1 ? 1 : 0; }
   // Gradients to a baseline: one, or one for each class; past seven, classes share them.
   std::size_t outputs() const { return outputs_; }
   // Weighted, held within a few deviations, and scaled so that their squares sum to the hessians.

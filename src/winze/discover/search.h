@@ -74,7 +74,8 @@ struct Search : Job {
   std::vector<std::size_t> numeric;  // the usable columns that arithmetic suits, dates included
   Bins bins;                         // of the modelled columns
   Scorer scorer;
- double baseline_loss = 0;  // of the best baseline
+  double baseline_loss = 0;        // of the strongest baseline
+  double baseline_score = 0;       // what its predictions score against the constant, as if they were a column
   std::vector<Candidate> columns;  // each column as it is, scored
   std::vector<double> importance;  // by column: its worth alone and to the baseline model
   std::size_t candidates = 0;      // scored so far

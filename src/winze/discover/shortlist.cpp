@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "winze/discover/tune.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/statistics.h"
 #include "winze/kernels/dense.h"
@@ -12,12 +11,13 @@ namespace winze {
 namespace {
 
 constexpr std::size_t compared_rows = 1'024;
+constexpr double same_order = 0.985;  // as a rank correlation
 
 // How many candidates a family offers for each one that the smallest offers.
 double share_of(std::string_view family) {
-  if (family == "pairs") return tune("QP", 6);
-  if (family == "groups") return tune("QG", 3);
-  if (family == "deep") return tune("QD", 2);
+  if (family == "pairs") return 6;
+  if (family == "groups") return 3;
+  if (family == "deep") return 2;
   if (family == "components") return 0.5;
   return family == "residuals" || family == "crosses" || family == "directions" ? 2 : 1;
 }
@@ -25,19 +25,27 @@ double share_of(std::string_view family) {
 // Families and baselines take turns, each with its best.
 Candidates in_turns(const Search& search, const Candidates& candidates, std::size_t count) {
   std::map<std::string_view, Candidates> by_family;
+  // A formula that sums up the columns' own effects takes a tree's first splits and leaves it a harder rest. It must
+  // earn its place, by explaining what the strongest baseline missed or by beating that baseline alone.
+  constexpr double clear_gain = 25;
+  const std::size_t strongest = search.scorer.baselines() - 1;
   double best_column = 0;
   for (const Candidate& column : search.columns) best_column = std::max(best_column, column.scores[0]);
   for (const Candidate& candidate : candidates) {
-    const bool sums_up = candidate.scores[0] > tune("HOG", 1) * best_column || (tune("HOGD", 1) && candidate.family == "directions");
-    if (sums_up && candidate.gain(search.scorer.baselines() - 1) < tune("HOGG", 25)) continue;
+    const bool sums_up = candidate.scores[0] > best_column || candidate.family == "directions";
+    if (sums_up && candidate.gain(strongest) < clear_gain) continue;
     by_family[candidate.family].push_back(candidate);
   }
   std::multimap<double, Candidate> by_turn;
+  Candidates champions;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(champions),
+               [&](const Candidate& candidate) { return candidate.scores[0] > search.baseline_score; });
+  for (Candidate& champion : best_of(champions, 0, 8)) by_turn.emplace(0, std::move(champion));
   for (const auto& [family, members] : by_family) {
-    for (std::size_t baseline = std::min<std::size_t>(tune("FIRSTB", 1), search.scorer.baselines() - 1); baseline < search.scorer.baselines(); ++baseline) { double turn = 0;
+    for (std::size_t baseline = search.scorer.informed(); baseline <= strongest; ++baseline) {
+      double turn = 0;
       for (Candidate& candidate : best_of(members, baseline, count)) {
-        if (candidate.gain(baseline) > tune("MINGAIN", 3))
-          by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));
+        if (candidate.gain(baseline) > 3) by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));
       }
     }
   }
@@ -88,7 +96,7 @@ std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
                    [&](Row a, Row b) { return offered[a].merit() > offered[b].merit(); });
   Rows kept;
   for (const Row i : by_merit) {
-    const auto alike = [&](Row other) { return std::abs(dot(profiles[i], profiles[other])) > tune("DUP", 0.985); };
+    const auto alike = [&](Row other) { return std::abs(dot(profiles[i], profiles[other])) > same_order; };
     if (std::none_of(kept.begin(), kept.end(), alike) && !repeats_a_column(i)) kept.push_back(i);
   }
   std::sort(kept.begin(), kept.end());

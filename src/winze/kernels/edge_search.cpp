@@ -1,7 +1,5 @@
 #include "winze/kernels/edge_search.h"
 
-
-
 #include <algorithm>
 #include <limits>
 
@@ -69,8 +67,6 @@ EdgeSearch::EdgeSearch(std::span<const double> edges) {
 void EdgeSearch::find(std::span<const double> values, std::uint32_t* places) const {
   HWY_DYNAMIC_DISPATCH(find_places)(levels_, values.data(), values.size(), places);
 }
-
-
 
 }  // namespace winze
 #endif

@@ -19,6 +19,4 @@ class EdgeSearch {
   std::vector<std::vector<double>> levels_;
 };
 
-
-
 }  // namespace winze

@@ -60,14 +60,16 @@ TEST(Folds, NeitherSplitAGroupNorTrainOnTheFuture) {
   for (const Fold& fold : make_folds(data, 4, 0)) {
     expect_apart(fold, group);
     const auto earlier = [&](Row a, Row b) { return data.time[a] < data.time[b]; };
-    EXPECT_TRUE(earlier(*std::max_element(fold.train.begin(), fold.train.end(), earlier), *std::min_element(fold.test.begin(), fold.test.end(), earlier)));
+    EXPECT_TRUE(earlier(*std::max_element(fold.train.begin(), fold.train.end(), earlier),
+                        *std::min_element(fold.test.begin(), fold.test.end(), earlier)));
   }
 }
 
 TEST(Folds, RefuseOneGroup) {
   Dataset data = repeated_rows(50, 1);
   data.groups.assign(50, 0);
-  EXPECT_THAT([&] { make_folds(data, 3, 0); }, testing::ThrowsMessage<InputError>(testing::HasSubstr("too few groups")));
+  EXPECT_THAT([&] { make_folds(data, 3, 0); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("too few groups")));
 }
 
 }  // namespace

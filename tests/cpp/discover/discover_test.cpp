@@ -17,8 +17,12 @@ Dataset hidden_ratio(std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     const auto label = static_cast<double>(random.below(2));
     const double a = std::exp(random.normal());
-    const std::array drawn{a, a * (1 + 0.04 * label + 0.01 * random.normal()), random.below(9) == 0 ? missing : random.normal(),
-                           static_cast<double>(random.below(4)), 1.7e9 + 3e7 * random.uniform(), label};
+    const std::array drawn{a,
+                           a * (1 + 0.04 * label + 0.01 * random.normal()),
+                           random.below(9) == 0 ? missing : random.normal(),
+                           static_cast<double>(random.below(4)),
+                           1.7e9 + 3e7 * random.uniform(),
+                           label};
     for (std::size_t j = 0; j < drawn.size(); ++j) values[j].push_back(drawn[j]);
   }
   const Table table({Column({"a"}, values[0]), Column({"b"}, values[1]), Column({"noise"}, values[2]),
@@ -56,7 +60,8 @@ TEST(Discover, GivesTheSameBytesThroughARunner) {
   const ScreenRunner one_by_one = [&](const std::string& job, std::size_t blocks) {
     Context elsewhere(1);
     std::vector<std::string> results;
-    for (std::size_t block = 0; block < blocks; ++block, ++blocks_run) results.push_back(run_screen_blocks(job, std::array{block}, elsewhere).at(0));
+    for (std::size_t block = 0; block < blocks; ++block, ++blocks_run)
+      results.push_back(run_screen_blocks(job, std::array{block}, elsewhere).at(0));
     return results;
   };
   EXPECT_EQ(discovered(ForModel::trees, 2, one_by_one), discovered(ForModel::trees, 2));

@@ -15,14 +15,16 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 Schema awkward_schema() {
-  return {{"a"}, {"b"}, {"a/b"}, {"x, `y`"}, {"Возраст"}, {"by"}, {"2016"}, {"city", ColumnType::category, {"Oslo", "Rome"}}};
+  return {{"a"},       {"b"},  {"a/b"},  {"x, `y`"},
+          {"Возраст"}, {"by"}, {"2016"}, {"city", ColumnType::category, {"Oslo", "Rome"}}};
 }
 
 Formula random_formula(Random& random, int depth) {
   if (depth == 0 || random.below(5) == 0) {
     return random.below(3) == 0 ? constant_formula(random.normal()) : column_formula(random.below(7));
   }
-  if (random.below(10) == 0) return statistic_formula(Statistic::rank, {column_formula(7)}, random_formula(random, depth - 1));
+  if (random.below(10) == 0)
+    return statistic_formula(Statistic::rank, {column_formula(7)}, random_formula(random, depth - 1));
   const OperatorInfo& info = all_operators().subspan(3)[random.below(all_operators().size() - 3)];
   Formula formula{info.op};
   while (formula.operands.size() < info.operands) formula.operands.push_back(random_formula(random, depth - 1));
@@ -78,7 +80,8 @@ TEST(FeatureNames, AreUniqueAndSafe) {
   };
   EXPECT_EQ(name_of(column_formula(0) / column_formula(1)), "a / b #2");
   EXPECT_EQ(name_of(apply(Op::negate, column_formula(0))), "(-a)");
-  EXPECT_EQ(name_of(apply(Op::min, column_formula(0), column_formula(3))).find_first_of(",:\"[]{}<"), std::string::npos);
+  EXPECT_EQ(name_of(apply(Op::min, column_formula(0), column_formula(3))).find_first_of(",:\"[]{}<"),
+            std::string::npos);
   const std::string first = name_of(column_formula(4) + column_formula(0));
   const std::string second = name_of(column_formula(4) + column_formula(1));
   EXPECT_NE(first, second);
@@ -102,7 +105,8 @@ TEST(Statistics, TargetMeansAreShrunkAndSayNothingOfAFewRows) {
   EXPECT_TRUE(mean == fit_statistics(unfitted, keyed_rows(1e6)));
   const double overall = (100 * 0.5 + 40 * 10.5) / 140;
   EXPECT_THAT(evaluate(mean, Table({Column({"key"}, {1, 2, 7, missing})})),
-              testing::Pointwise(testing::DoubleNear(0.005), std::vector{(40 * 10.5 + 20 * overall) / 60, overall, overall, overall}));
+              testing::Pointwise(testing::DoubleNear(0.005),
+                                 std::vector{(40 * 10.5 + 20 * overall) / 60, overall, overall, overall}));
 }
 
 TEST(Statistics, TargetMeansNeedSeveralOfTheUsersGroups) {

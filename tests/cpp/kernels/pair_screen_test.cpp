@@ -40,9 +40,11 @@ struct Sample {
 
   double plain_score(std::size_t lane, const std::function<float(float, float)>& candidate) const {
     std::vector<float> values;
-    for (std::size_t row = 0; row < single.size(); ++row) values.push_back(candidate(single[row], tile[row * tile_width + lane]));
+    for (std::size_t row = 0; row < single.size(); ++row)
+      values.push_back(candidate(single[row], tile[row * tile_width + lane]));
     std::vector<float> first(values.begin(), values.begin() + cut_rows);
-    std::replace_if(first.begin(), first.end(), [](float value) { return std::isnan(value); }, INFINITY);
+    std::replace_if(
+        first.begin(), first.end(), [](float value) { return std::isnan(value); }, INFINITY);
     std::sort(first.begin(), first.end());
     std::array<double, 8> g{};
     std::array<double, 8> h{};
@@ -139,9 +141,12 @@ TEST(Arithmetic, UndefinedResultsAreMissingOnEveryTarget) {
     check(Op::power, [](double x, double y) { return std::pow(x, y); });
     check(Op::max, [](double x, double y) { return std::max(x, y); });
     check(Op::fill, [](double x, double y) { return std::isnan(x) ? y : x; });
-    check(Op::sqrt, [](double x, double) { return std::sqrt(x); }, false);
-    check(Op::log, [](double x, double) { return std::log(x); }, false);
-    check(Op::floor, [](double x, double) { return std::floor(x); }, false);
+    check(
+        Op::sqrt, [](double x, double) { return std::sqrt(x); }, false);
+    check(
+        Op::log, [](double x, double) { return std::log(x); }, false);
+    check(
+        Op::floor, [](double x, double) { return std::floor(x); }, false);
   });
 }
 
