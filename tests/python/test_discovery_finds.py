@@ -238,3 +238,9 @@ def test_leaks_are_flagged():
     for leak in (np.where(y, "closed", "open"), np.where(y, X.d, np.nan), y * 100 + X.d):
         with pytest.warns(LeakWarning, match='Column "status" gives the target'):
             FeatureDiscoverer().fit(X.assign(status=leak), y)
+
+
+def test_a_formula_that_says_all_that_a_perfect_booster_knows():
+    X = np.random.default_rng(0).choice([1.0, 2, 4, 5], (2000, 2)) + np.random.default_rng(1).normal(0, 0.1, (2000, 2))
+    y = (X[:, 0] > 3) == (X[:, 1] > 3)
+    assert FeatureDiscoverer().fit(X, y).features_[0].columns == ["x0", "x1"]

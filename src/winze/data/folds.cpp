@@ -46,22 +46,28 @@ Units number_keys(const std::vector<Key>& keys, Rows& firsts) {
   return units;
 }
 
-// Whether distinct rows would often match in every column, were the columns independent.
+// Whether distinct rows would often match in every column, were the columns independent. The column that tells rows
+// apart best is left out: rows that follow from one column, as from a product's code, are not copies.
 bool alike_by_chance(const Dataset& data, const Rows& distinct) {
   constexpr double rare = 0.05;
+  constexpr std::size_t fewest_distinct = 30;
+  if (distinct.size() < fewest_distinct) return true;
   const Rows sample = sample_rows(distinct.size(), 2'000, 0);
   const auto count = static_cast<double>(sample.size());
   auto expected_matches = static_cast<double>(distinct.size());
-  for (std::size_t j = 0; j <= data.table.width() && expected_matches >= rare; ++j) {
+  double left_out = 1;
+  for (std::size_t j = 0; j < data.table.width() && expected_matches >= rare; ++j) {
     std::vector<std::uint64_t> values;
-    for (const Row i : sample) values.push_back(bits_of(j == 0 ? data.y[distinct[i]] : data.table[j - 1][distinct[i]]));
+    for (const Row i : sample) values.push_back(bits_of(data.table[j][distinct[i]]));
     std::sort(values.begin(), values.end());
     double pairs = 0;
     for (std::size_t i = 1, run = 0; i < values.size(); ++i) {
       run = values[i] == values[i - 1] ? run + 1 : 0;
       pairs += static_cast<double>(run);
     }
-    expected_matches *= 2 * pairs / (count * (count - 1));
+    const double chance = 2 * pairs / (count * (count - 1));
+    expected_matches *= std::max(chance, left_out);
+    left_out = std::min(chance, left_out);
   }
   return expected_matches >= rare;
 }
@@ -157,7 +163,7 @@ std::vector<std::uint32_t> inseparable_units(const Dataset& data) {
   Rows firsts;
   if (!data.groups.empty()) return number_keys(data.groups, firsts);
   Units units = number_keys(row_hashes(data), firsts);
-  if (firsts.size() < data.rows() && (firsts.size() < 2 || alike_by_chance(data, firsts))) return all_rows(data.rows());
+  if (firsts.size() < data.rows() && alike_by_chance(data, firsts)) return all_rows(data.rows());
   return units;
 }
 

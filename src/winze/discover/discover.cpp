@@ -44,7 +44,7 @@ Found search_rows(const Job& job, const Dataset& rows, double progress_from, dou
 
 // Each fold searches its training rows and tests on the rest. Most tables are settled by the first; a close call goes
 // on to the others, unless it is too large to repeat. Returns what the first found.
-Found search_and_test(const Job& job, const Dataset& data, UnseenTest& test) {
+Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fold>& folds, UnseenTest& test) {
   constexpr std::size_t most_repeated_cells = 3'000'000;
   constexpr std::size_t most_repeated_rows = 60'000;
   // In standard errors of the gain so far: above the first, it is proven despite the several looks at it; below one of
@@ -52,8 +52,7 @@ Found search_and_test(const Job& job, const Dataset& data, UnseenTest& test) {
   constexpr double settled = 2.4;
   constexpr std::array hopeless{-0.3, 0.5, 1.1};
   const bool repeatable = data.rows() <= most_repeated_rows && data.rows() * job.modelled.size() <= most_repeated_cells;
-  std::vector<Fold> folds = make_folds(data, evidence_folds, job.options.seed);
-  std::reverse(folds.begin(), folds.end());  // with times, the last trains on most
+
   Found first;
   double start = 0;
   for (std::size_t k = 0; k < folds.size(); ++k) {
@@ -75,6 +74,20 @@ Found search_and_test(const Job& job, const Dataset& data, UnseenTest& test) {
 // A quarter more rows tells on a small table, and a search of one is cheap.
 bool is_small(const Job& job, const Dataset& data) {
   return data.rows() < 5'000 && data.rows() * job.modelled.size() < 100'000;
+}
+
+// Where a booster is nearly perfect anyway, the loss that is left is a few rare errors, which prove nothing. One
+// formula that says all that the booster knows is still worth having, and shows its worth to a model of single splits.
+bool keep_if_it_says_all(const Job& job, const Dataset& data, const Fold& fold, std::vector<Feature>& features,
+                         Recipe& recipe) {
+  features.resize(1);
+  UnseenTest simple(job, data, true);
+  simple.add_fold(fold, {}, features);
+  if (!simple.proves_gain() || !simple.leaves_little()) return false;
+  recipe.evidence = simple.evidence();
+  recipe.notes.emplace_back(
+      "A booster is nearly perfect without the feature, so the gain shown is that of a model of single splits.");
+  return true;
 }
 
 void adopt(Recipe& recipe, std::vector<Feature> features) {
@@ -113,10 +126,14 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   }
 
   UnseenTest test(job, sample);
-  Found found = search_and_test(job, sample, test);
+  std::vector<Fold> folds = make_folds(sample, evidence_folds, options.seed);
+  std::reverse(folds.begin(), folds.end());  // with times, the last trains on most
+  Found found = search_and_test(job, sample, folds, test);
   if (test.has_rows()) recipe.evidence = test.evidence();
-  const bool proven = test.has_rows() && test.proves_gain();
-  if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
+  bool proven = test.proves_gain();
+  if (!proven && options.for_model == ForModel::trees && test.leaves_little()) {
+    proven = keep_if_it_says_all(job, sample, folds.front(), found.features, recipe);
+  } else if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
     // The folds vouch for the search, so it may now use every row.
     Found whole = search_rows(job, sample, 0.9, 1);
     if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);

@@ -51,7 +51,8 @@ Rows rows_at(const Rows& rows, Rows places) {
 
 }  // namespace
 
-UnseenTest::UnseenTest(const Job& job, const Dataset& data) : job_(job), data_(data) {
+UnseenTest::UnseenTest(const Job& job, const Dataset& data, bool additive)
+    : job_(job), data_(data), additive_(additive) {
   if (job.options.for_model == ForModel::trees)
     bins_ = bin_table(data.table.select(job.modelled), data.weights, narrow_bins, job.context);
 }
@@ -66,6 +67,7 @@ Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) cons
   options.learning_rate = 0.15;
   options.n_estimators = 400;
   options.n_iter_no_change = 12;
+  if (additive_) options.max_leaf_nodes = 2;
   options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 0.8);
   const Dataset train = data_.with_table(data_.table.select(job_.modelled)).take(fold.train);
   std::vector<Fold> stops{{all_rows(train.rows()), {}}};
@@ -116,7 +118,9 @@ Evidence UnseenTest::evidence() const {
   double total = 0;
   for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
   Evidence evidence{data_.target.is_classification() ? "log loss" : "squared error",
-                    job_.options.for_model == ForModel::trees ? "trees" : "linear",
+                    job_.options.for_model == ForModel::linear ? "linear"
+                    : additive_                                ? "stumps"
+                                                               : "trees",
                     folds_ > 1 ? "folds" : "holdout",
                     tested_.size(),
                     dot(weights, before_) / total,
@@ -151,12 +155,22 @@ double UnseenTest::strength() const {
   return found.gain > found.low ? 1.96 * found.gain / (found.gain - found.low) : 0;
 }
 
-bool UnseenTest::proves_gain() const {
-  const Evidence found = evidence();
-  double over_constant = 0;
-  for (std::size_t i = 0; i < tested_.size(); ++i)
-    over_constant += data_.weight(tested_[i]) * (constant_[i] - after_[i]);
-  return found.low > 0 && found.gain >= smallest_gain && has_enough_rows() && over_constant > 0;
+double UnseenTest::share_left() const {
+  double constant = 0;
+  double after = 0;
+  for (std::size_t i = 0; i < tested_.size(); ++i) {
+    constant += data_.weight(tested_[i]) * constant_[i];
+    after += data_.weight(tested_[i]) * after_[i];
+  }
+  return after / constant;
 }
+
+bool UnseenTest::proves_gain() const {
+  if (!has_enough_rows()) return false;
+  const Evidence found = evidence();
+  return found.low > 0 && found.gain >= smallest_gain && share_left() < 1;
+}
+
+bool UnseenTest::leaves_little() const { return share_left() < 0.08; }
 
 }  // namespace winze

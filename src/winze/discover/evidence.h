@@ -11,7 +11,8 @@ inline constexpr std::size_t fewest_tested_rows = 30;
 class UnseenTest {
  public:
   // `data` is dense, and outlives the test.
-  UnseenTest(const Job& job, const Dataset& data);
+  // With `additive`, trees have one split each.
+  UnseenTest(const Job& job, const Dataset& data, bool additive = false);
 
   // Trains on the fold's training rows, beside the columns, with the features `before` and with those `after`. Both
   // must have been found and fitted without the fold's test rows.
@@ -26,12 +27,18 @@ class UnseenTest {
   // Whether the whole interval is a gain, of a size that matters, and the model with the features beats a constant.
   bool proves_gain() const;
 
+  // Whether the model with the features leaves next to nothing of a constant's loss.
+  bool leaves_little() const;
+
  private:
   Matrix predict(const Fold& fold, const std::vector<Feature>& features) const;
   Matrix predict_with_trees(const Fold& fold, const Table& added) const;
 
+  double share_left() const;
+
   const Job& job_;
   const Dataset& data_;
+  bool additive_;
   Bins bins_;  // of the modelled columns, for trees
   std::size_t folds_ = 0;
   Rows tested_;

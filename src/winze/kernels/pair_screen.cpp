@@ -108,7 +108,7 @@ HWY_INLINE void add_rows(const Values& value_at, const std::int32_t* packed, std
       s3 = add_where(hn::Le(value, c3), s3, gradient);
       s4 = add_where(hn::Lt(value, c4), s4, gradient);
       s5 = add_where(hn::Le(value, c5), s5, gradient);
-      s6 = add_where(hn::Le(value, c6), s6, gradient);
+      s6 = add_where(hn::Lt(value, c6), s6, gradient);
       all = hn::Add(all, gradient);
     }
     std::size_t k = 0;

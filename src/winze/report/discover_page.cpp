@@ -43,7 +43,7 @@ Html evidence_part(const Recipe& recipe) {
   return figures(numbers) +
          footnote(fmt::format("The loss is that of {}, without and with the features, on rows that took no part in "
                               "finding them.{}",
-                              evidence.model == "linear" ? "a linear model" : "boosted trees",
+                              evidence.model == "linear" ? "a linear model" : "boosted " + evidence.model,
                               evidence.low <= 0 ? " The interval holds zero, so the gain may be chance." : ""));
 }
 

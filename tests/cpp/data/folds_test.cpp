@@ -18,7 +18,7 @@ Dataset repeated_rows(std::size_t distinct, std::size_t copies) {
     x.push_back(Random{row % distinct, "value"}.uniform());
     y.push_back(row % distinct % 10 == 0 ? 1 : 0);
   }
-  return make_dataset(Table({Column({"x"}, x)}), {Column({"y"}, y)});
+  return make_dataset(Table({Column({"x"}, x), Column({"backwards"}, {x.rbegin(), x.rend()})}), {Column({"y"}, y)});
 }
 
 template <class Key>
@@ -45,10 +45,12 @@ TEST(Folds, KeepCopiesOfARowTogether) {
 }
 
 TEST(Folds, PartRowsThatAreAlikeByChance) {
-  std::vector<double> x;
-  for (int row = 0; row < 90; ++row) x.push_back(row % 3);
-  const Dataset data = make_dataset(Table({Column({"x"}, x)}), {Column({"y"}, x)});
-  EXPECT_EQ(make_holdout(data, 0.2, 0).test.size(), 18);
+  for (const int values : {3, 200}) {
+    std::vector<double> x;
+    for (int row = 0; row < 6'000; ++row) x.push_back(row % values);
+    const Dataset data = make_dataset(Table({Column({"x"}, x)}), {Column({"y"}, x)});
+    EXPECT_EQ(inseparable_units(data), all_rows(6'000));
+  }
 }
 
 TEST(Folds, NeitherSplitAGroupNorTrainOnTheFuture) {
