@@ -276,3 +276,12 @@ def test_ctrl_c_ends_a_search_of_millions_of_candidates():
         time.sleep(1)
         child.send_signal(signal.SIGINT)
         assert b"KeyboardInterrupt" in child.communicate(timeout=60)[1]
+
+
+@pytest.mark.parametrize("unit", [2.0**-30, 2.0**600])
+def test_the_unit_of_the_weights_does_not_matter(unit):
+    X, y = hidden_ratio()
+    weights = np.random.default_rng(1).uniform(0.5, 1.5, len(X))
+    plain, scaled = (FeatureDiscoverer().fit(X, y, sample_weight=weights * factor) for factor in (1, unit))
+    assert plain.features_[0].columns == ["a", "b"]
+    assert (scaled.features_, scaled.evidence_) == (plain.features_, plain.evidence_)

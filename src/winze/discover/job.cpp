@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "winze/base/text.h"
+#include "winze/data/bins.h"
 #include "winze/data/folds.h"
 #include "winze/discover/identifiers.h"
 
@@ -12,8 +13,13 @@ Dataset working_rows(const Dataset& data, std::uint64_t seed, Context& context) 
   constexpr std::size_t most_rows = 150'000;
   constexpr std::size_t most_cells = 25'000'000;
   const std::size_t rows = std::clamp<std::size_t>(most_cells / data.table.width(), 2'000, most_rows);
-  if (data.rows() <= rows) return data.with_table(dense(data.table, context));
-  return data.take(sample_rows(data.rows(), rows, seed));
+  Dataset sample = data.rows() <= rows ? data.with_table(dense(data.table, context))
+                                       : data.take(sample_rows(data.rows(), rows, seed));
+  if (!counts_copies(data.weights)) {
+    const double mean_weight = sample.total_weight() / static_cast<double>(sample.rows());
+    for (double& weight : sample.weights) weight /= mean_weight;
+  }
+  return sample;
 }
 
 Job make_job(const Dataset& data, const DiscoveryOptions& options, const Deadline& deadline, const ScreenRunner& runner,
