@@ -285,3 +285,9 @@ def test_the_unit_of_the_weights_does_not_matter(unit):
     plain, scaled = (FeatureDiscoverer().fit(X, y, sample_weight=weights * factor) for factor in (1, unit))
     assert plain.features_[0].columns == ["a", "b"]
     assert (scaled.features_, scaled.evidence_) == (plain.features_, plain.evidence_)
+
+
+def test_a_class_with_an_empty_label():
+    X, y = hidden_ratio()
+    labels = np.where(y == 1, "", np.where(X.city == "Oslo", "near", "far"))
+    assert FeatureDiscoverer().fit(X, labels).features_[0].columns == ["a", "b"]

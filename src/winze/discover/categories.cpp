@@ -44,8 +44,9 @@ std::vector<std::string> target_labels(const Dataset& data) {
   for (const std::string& label : data.target.classes) by_size.emplace_back(0, label);
   for (const double y : data.y) --by_size[static_cast<std::size_t>(y)].first;
   std::sort(by_size.begin(), by_size.end());
+  std::erase_if(by_size, [](const auto& entry) { return entry.second.empty(); });  // a formula cannot name it
   std::vector<std::string> labels;
-  for (std::size_t i = 0; i < most_labels; ++i) labels.push_back(by_size[i].second);
+  for (std::size_t i = 0; i < std::min(most_labels, by_size.size()); ++i) labels.push_back(by_size[i].second);
   return labels;
 }
 

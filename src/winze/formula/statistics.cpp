@@ -243,7 +243,7 @@ std::vector<double> target_values(const Dataset& data, const std::string& label)
   const std::vector<std::string>& classes = data.target.classes;
   if (label.empty() && classes.size() <= 2) return data.y;
   require(!label.empty(), "with {} classes a target mean needs a class, as in target_mean(`{}` by key)", classes.size(),
-          classes.front());
+          classes.back());
   const auto found = std::find(classes.begin(), classes.end(), label);
   require(found != classes.end(), R"(target "{}" has no class "{}")", data.target.name, label);
   const auto wanted = static_cast<double>(found - classes.begin());
