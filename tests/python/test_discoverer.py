@@ -291,3 +291,11 @@ def test_a_class_with_an_empty_label():
     X, y = hidden_ratio()
     labels = np.where(y == 1, "", np.where(X.city == "Oslo", "near", "far"))
     assert FeatureDiscoverer().fit(X, labels).features_[0].columns == ["a", "b"]
+
+
+def test_two_times_or_a_few_groups_are_enough_for_a_plain_gain():
+    X, y = hidden_ratio()
+    row = np.arange(len(X))
+    for roles in ({"time": 2023 + row % 2}, {"groups": row % 4}):
+        assert FeatureDiscoverer().fit(X, y, **roles).features_[0].columns == ["a", "b"]
+    assert "fewer than 12 groups" in FeatureDiscoverer().fit(X, y, groups=row % 2).notes_[0]

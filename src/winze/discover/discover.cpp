@@ -1,6 +1,7 @@
 #include "winze/discover/discover.h"
 
 #include <algorithm>
+#include <set>
 
 #include "winze/base/text.h"
 #include "winze/discover/evidence.h"
@@ -19,6 +20,7 @@ namespace {
 constexpr std::size_t fewest_rows = 8;
 
 constexpr int evidence_folds = 4;
+constexpr std::size_t few_groups = 12;
 
 struct Found {
   std::vector<Feature> features;
@@ -40,6 +42,11 @@ Found search_rows(const Job& job, const Dataset& rows, double progress_from, dou
   if (generated.leaks.empty()) generated.leaks = leaking_features(features, search);
   return {std::move(features), std::move(generated.dependencies), std::move(generated.leaks), search.candidates,
           search.pairs_were_limited};
+}
+
+// Each group is one observation, so the interval stays wide until nearly all of a few are tested.
+bool has_few_groups(const Dataset& data) {
+  return !data.groups.empty() && std::set(data.groups.begin(), data.groups.end()).size() < few_groups;
 }
 
 // Each fold searches its training rows and tests on the rest. Most tables are settled by the first; a close call goes
@@ -65,7 +72,7 @@ Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fol
     if (k == 0) first = std::move(found);
     const double strength = test.strength();
     if (k == hopeless.size() || !repeatable) break;
-    if (test.has_enough_rows() && (strength > settled || strength < hopeless[k])) break;
+    if (test.has_enough_rows() && (strength > settled || (strength < hopeless[k] && !has_few_groups(data)))) break;
     if (job.deadline.passed(time_for_baselines)) break;
   }
   return first;
@@ -146,6 +153,8 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
 
   if (sample.rows() < fewest_tested_rows)
     recipe.notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
+  if (!proven && has_few_groups(sample))
+    recipe.notes.push_back(fmt::format("A gain is hard to prove on fewer than {} groups.", few_groups));
   recipe.dependencies = std::move(found.dependencies);
   recipe.leaks = std::move(found.leaks);
   recipe.candidates = found.candidates;

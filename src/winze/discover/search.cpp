@@ -1,6 +1,7 @@
 #include "winze/discover/search.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "winze/base/random.h"
@@ -14,7 +15,11 @@ Dataset shuffled_sample(const Dataset& data, std::uint64_t seed) {
   Rows rows = all_rows(data.rows());
   Random{seed, "search order"}.shuffle(rows);
   rows.resize(std::min(rows.size(), most_rows));
-  return data.take(rows);
+  Dataset sample = data.take(rows);
+  // Rows of one moment have no future among them, so they may be split at random.
+  if (std::adjacent_find(sample.time.begin(), sample.time.end(), std::not_equal_to<>()) == sample.time.end())
+    sample.time.clear();
+  return sample;
 }
 
 double simplicity(const Formula& formula) { return 1 - 0.003 * std::min<double>(size_of(unguarded(formula)), 20); }
