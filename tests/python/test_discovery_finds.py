@@ -227,6 +227,8 @@ def test_identifiers_are_left_out_with_a_note():
     X["paid"] = rng.choice(10**8, len(X), replace=False)
     finder = FeatureDiscoverer().fit(X, X.a > X.b)
     assert [note.split('"')[1] for note in finder.notes_] == ["row", "code", "customer_id"]
+    partly_known = FeatureDiscoverer().fit(X, (X.a / X.b).where(rng.random(len(X)) < 0.5))
+    assert partly_known.notes_ == finder.notes_
 
 
 def test_leaks_are_flagged():

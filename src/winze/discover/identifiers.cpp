@@ -18,7 +18,7 @@ bool is_named_as_identifier(std::string_view name) {
 
 }  // namespace
 
-bool is_identifier(const Column& column) {
+bool is_identifier(const Column& column, std::size_t source_rows) {
   constexpr std::size_t fewest_rows = 30;
   if (column.size() < fewest_rows || (column.type() != ColumnType::number && !column.is_category())) return false;
   const std::span<const double> values = column.values();
@@ -30,7 +30,9 @@ bool is_identifier(const Column& column) {
   const auto distinct = static_cast<double>(std::unique(sorted.begin(), sorted.end()) - sorted.begin());
   if (known < 0.9 * static_cast<double>(values.size()) || distinct < 0.95 * known) return false;
   if (column.is_category() || is_named_as_identifier(column.name())) return true;
-  return distinct == known && sorted.back() - sorted.front() < 1.5 * known;
+  const double range = sorted.back() - sorted.front();
+  const bool chance_would_repeat = known * known > 20 * range;
+  return distinct == known && range < 1.5 * (chance_would_repeat ? static_cast<double>(source_rows) : known);
 }
 
 }  // namespace winze
