@@ -299,3 +299,9 @@ def test_two_times_or_a_few_groups_are_enough_for_a_plain_gain():
     for roles in ({"time": 2023 + row % 2}, {"groups": row % 4}):
         assert FeatureDiscoverer().fit(X, y, **roles).features_[0].columns == ["a", "b"]
     assert "fewer than 12 groups" in FeatureDiscoverer().fit(X, y, groups=row % 2).notes_[0]
+
+
+def test_a_target_too_large_to_square_is_refused():
+    X, _ = hidden_ratio()
+    with pytest.raises(ValueError, match="overflow; rescale it"):
+        FeatureDiscoverer().fit(X, X.a / X.b * 1e200)

@@ -118,6 +118,8 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   require(data.rows() >= fewest_rows, "too few rows: discovery needs at least {} with a target, and got {}",
           fewest_rows, counted(data.rows(), "sample"));
   require_varied_target(data);
+  require(std::all_of(data.y.begin(), data.y.end(), [](double y) { return std::abs(y) < 1e150; }),
+          "target \"{}\" has values beyond 1e150, whose squared errors overflow; rescale it", data.target.name);
 
   const Deadline deadline(options.time_limit);
   Recipe recipe{data.table.schema(), data.target};
