@@ -14,7 +14,9 @@ void run(Call& call) {
   DiscoveryOptions options;
   options.seed = call.seed();
   options.for_model = model_of(recipe);
-  const Dataset data = read_dataset(call, needed_columns(recipe));
+  if (const auto model = call.text("for_model"))
+    options.for_model = model == "linear" ? ForModel::linear : ForModel::trees;
+  const Dataset data = read_dataset(call, recipe.schema, recipe.target.task);
   const std::vector<std::string> formulas = call.list("formula");
   require(!formulas.empty(), "give the formula to add with --formula");
   for (const std::string& text : formulas) recipe = add_formula(std::move(recipe), text, data, options, call.context());
@@ -29,7 +31,10 @@ const Registration registration([] {
       .examples = {"winze add recipe.json loans.csv --target default --formula \"debt / income\" -o mine.json"},
       .arguments = {{"RECIPE", "A recipe saved by discover."}, data_argument()},
       .output = {"RECIPE", "Where to save the changed recipe."},
-      .flags = {list_flag("formula", "A formula over the columns; a name with spaces or signs goes in `backticks`.")},
+      .flags = {list_flag("formula", "A formula over the columns; a name with spaces or signs goes in `backticks`."),
+                text_flag("for_model",
+                          "The kind of model to help; by default that of the recipe's features, else trees.",
+                          one_of({"trees", "linear"}))},
       .common = Common::roles | Common::sample,
       .run = run};
 });

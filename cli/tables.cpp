@@ -179,7 +179,8 @@ std::size_t write_extended(Call& call, const io::Extension& extension, FunctionR
 
 }  // namespace
 
-Dataset read_dataset(Call& call, const Schema& known) {
+Dataset read_dataset(Call& call, const Schema& known, std::optional<Task> task) {
+  if (const auto given = given_task(call)) task = given;
   const std::string target_name = call.argument("target");
   io::TableReader reader = open_data(call, known, {target_name});
   Requests requests(feature_requests(call, reader, known));
@@ -196,7 +197,7 @@ Dataset read_dataset(Call& call, const Schema& known) {
 
   const Table table = reader.read_all(requests.all(), sampling_of(call, column_of(call, reader, "groups")));
   require(table.rows() > 0, "{} has a header but no rows", data_input(call).name());
-  Dataset data = make_dataset(first_columns(table, features), roles_in(table, target, given_task(call), place_of));
+  Dataset data = make_dataset(first_columns(table, features), roles_in(table, target, task, place_of));
   require_varied_target(data);
 
   call.note(reader.description());
@@ -205,7 +206,7 @@ Dataset read_dataset(Call& call, const Schema& known) {
     if (!io::is_missing_word(label)) continue;
     call.note(fmt::format("\"{0}\" counts as a class; if it means missing, use --missing={0}.", label));
   }
-  if (!given_task(call)) {
+  if (!task) {
     call.note(fmt::format("The task is {}, judging by \"{}\"; --task overrides that.",
                           data.target.is_classification()
                               ? fmt::format("classification ({})", counted(data.target.classes.size(), "class"))

@@ -8,8 +8,8 @@ namespace winze::cli {
 
 // For Common::roles. The features are all columns but the target, --drop, --weights and --groups; the --time column
 // stays one. Notes the task and the rows without a target, and refuses a constant target. Columns named in `known`,
-// such as a recipe's, are read as the types given there.
-Dataset read_dataset(Call& call, const Schema& known = {});
+// such as a recipe's, are read as the types given there. `task` stands where --task is not given.
+Dataset read_dataset(Call& call, const Schema& known = {}, std::optional<Task> task = {});
 
 // The rest read new data by stored types. Their tables hold the schema's columns, conformed to it.
 

@@ -305,3 +305,22 @@ def test_a_target_too_large_to_square_is_refused():
     X, _ = hidden_ratio()
     with pytest.raises(ValueError, match="overflow; rescale it"):
         FeatureDiscoverer().fit(X, X.a / X.b * 1e200)
+
+
+def test_add_reads_the_file_as_discover_did(tmp_path):
+    table, recipe, mine = (tmp_path / name for name in ("loans.csv", "recipe.json", "mine.json"))
+    rows = loans().assign(grade=np.random.default_rng(1).integers(0, 3, 600), day="01/02/2024")
+    rows.fillna(-200).to_csv(table, index=False)
+    reading = ("--task", "regression", "--missing=-200", "--date-order", "dmy")
+    run("discover", table, "--target", "grade", *reading, "-o", recipe)
+    formulas = ("--formula", "mean(age by region)", "--formula", "debt / age")
+    run("add", recipe, table, "--target", "grade", *formulas, "--for-model", "linear", "-o", mine)
+    rich = winze.load(mine).transform(rows.assign(day=pd.Timestamp("2024-02-01")))
+    np.testing.assert_allclose(rich["mean(age by region)"], rows.groupby("region").age.transform("mean"))
+    assert rich["debt / age"].notna().all()
+
+
+def test_a_formula_is_not_fitted_on_other_classes():
+    X, y = hidden_ratio()
+    with pytest.raises(ValueError, match='label "2"'):
+        FeatureDiscoverer().fit(X, y).add_formula("target_mean(city)", X, y + 1)

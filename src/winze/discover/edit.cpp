@@ -60,7 +60,8 @@ Recipe add_formula(Recipe recipe, std::string_view text, const Dataset& data, co
     require(to_label(feature.formula, recipe.schema) != label, "the recipe already has the feature {}", label);
   }
 
-  const Dataset rows = working_rows(data.with_table(conform(data.table, recipe.schema)), options.seed, context);
+  const Dataset rows = working_rows(with_classes(data.with_table(conform(data.table, recipe.schema)), recipe.target),
+                                    options.seed, context);
   const auto fitted_on = [&](const Dataset& train) {
     Formula formula = fit_statistics(typed, train);
     return Feature{"", options.for_model == ForModel::linear ? with_wide_guard(std::move(formula), train) : formula,
