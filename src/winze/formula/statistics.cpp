@@ -80,6 +80,7 @@ std::vector<std::size_t> user_groups_by_key(const Grouping& grouping, const Data
     if (group != Grouping::none && seen[group].size() < fewest_target_groups) seen[group].insert(data.groups[row]);
   }
   std::vector<std::size_t> sizes;
+  sizes.reserve(seen.size());
   for (const auto& groups : seen) sizes.push_back(groups.size());
   return sizes;
 }
