@@ -63,9 +63,9 @@ def test_scores_and_p_values_equal_the_oracle(method, classes, oracle, gaps):
     X, y = table(classes, gaps=gaps)
     scores, p_values = np.transpose([tuple(oracle(x[~np.isnan(x)], y[~np.isnan(x)])) for x in X.T])
     ranking = winze.rank_features(X, y, method)
-    close(winze.score_features(X, y, method), scores, 2e-9)
-    close(ranking.p_values, p_values, 1e-8)
-    close(ranking.adjusted_p_values, stats.false_discovery_control(p_values), 1e-8)
+    close(winze.score_features(X, y, method), scores)
+    close(ranking.p_values, p_values)
+    close(ranking.adjusted_p_values, stats.false_discovery_control(p_values))
     assert list(ranking.order) == list(np.argsort(-np.abs(scores)))
 
 
