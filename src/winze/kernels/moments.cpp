@@ -14,32 +14,56 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Each lane is a column, so the order of every sum is that of the rows.
-template <bool WithY, class D>
-HWY_INLINE void add_strip(D d, std::span<const MomentRow> rows, std::size_t column, const double* origins,
-                          std::size_t width, double* sums) {
-  const auto origin = hn::LoadU(d, origins + column);
-  auto s1 = hn::Zero(d), sx = s1, sxx = s1, sy = s1, syy = s1, sxy = s1;
+// The sums that are the same for every column with no gap.
+struct SharedSums {
+  double s1 = 0;
+  double sy = 0;
+  double syy = 0;
+};
+
+SharedSums shared_sums(std::span<const MomentRow> rows) {
+  SharedSums sums;
+  for (const MomentRow& row : rows) {
+    sums.s1 += row.weight;
+    sums.sy += row.weight * row.y;
+    sums.syy += row.weight * row.y * row.y;
+  }
+  return sums;
+}
+
+// Each lane is a column, so the order of every sum is that of the rows. Without `Gaps` it does half the work for the
+// same bits, but adds nothing and returns false if it meets one.
+template <bool WithY, bool Gaps, class D>
+HWY_INLINE bool add_strip(D d, std::span<const MomentRow> rows, std::size_t column, std::span<const double> origins,
+                          double* sums, const SharedSums& shared = {}) {
+  const auto is_finite = [d](auto value) HWY_ATTR { return hn::Eq(hn::Sub(value, value), hn::Zero(d)); };
+  const auto origin = hn::LoadU(d, origins.data() + column);
+  auto s1 = hn::Set(d, shared.s1), sy = hn::Set(d, shared.sy), syy = hn::Set(d, shared.syy);
+  auto sx = hn::Zero(d), sxx = sx, sxy = sx;
   for (const MomentRow& row : rows) {
     hwy::Prefetch(row.later + column);
-    const auto shifted = hn::Sub(hn::LoadU(d, row.values + column), origin);
-    const auto present = hn::Eq(hn::Sub(shifted, shifted), hn::Zero(d));
-    const auto x = hn::IfThenElseZero(present, shifted);
-    const auto w = hn::IfThenElseZero(present, hn::Set(d, row.weight));
+    auto x = hn::Sub(hn::LoadU(d, row.values + column), origin);
+    auto w = hn::Set(d, row.weight);
+    const auto y = hn::Set(d, row.y);
+    if constexpr (Gaps) {
+      const auto present = is_finite(x);
+      x = hn::IfThenElseZero(present, x);
+      w = hn::IfThenElseZero(present, w);
+      s1 = hn::Add(s1, w);
+    }
     const auto wx = hn::Mul(w, x);
-    s1 = hn::Add(s1, w);
     sx = hn::Add(sx, wx);
     sxx = hn::Add(sxx, hn::Mul(wx, x));
-    if constexpr (WithY) {
-      const auto y = hn::Set(d, row.y);
+    if constexpr (WithY) sxy = hn::Add(sxy, hn::Mul(wx, y));
+    if constexpr (WithY && Gaps) {
       const auto wy = hn::Mul(w, y);
       sy = hn::Add(sy, wy);
       syy = hn::Add(syy, hn::Mul(wy, y));
-      sxy = hn::Add(sxy, hn::Mul(wx, y));
     }
   }
+  if (!Gaps && !hn::AllTrue(d, is_finite(sx))) return false;
   const auto add = [&](MomentSum which, auto value) HWY_ATTR {
-    double* place = sums + which * width + column;
+    double* place = sums + which * origins.size() + column;
     hn::StoreU(hn::Add(hn::LoadU(d, place), value), d, place);
   };
   add(sum_1, s1);
@@ -50,6 +74,7 @@ HWY_INLINE void add_strip(D d, std::span<const MomentRow> rows, std::size_t colu
     add(sum_yy, syy);
     add(sum_xy, sxy);
   }
+  return true;
 }
 
 template <bool WithY>
@@ -57,14 +82,20 @@ void add_rows(std::span<const MomentRow> rows, std::span<const double> origins, 
   constexpr std::size_t streams = 16;  // as many rows at once as the processor can prefetch
   const hn::ScalableTag<double> d;
   const std::size_t width = origins.size();
+  const std::size_t lanes = hn::Lanes(d);
+  bool try_without_gaps = WithY && width >= 4 * lanes;  // else the shared sums cost more than they save
   for (std::size_t first = 0; first < rows.size(); first += streams) {
     const std::span<const MomentRow> some = rows.subspan(first, std::min(streams, rows.size() - first));
     std::size_t j = 0;
-    for (; j + hn::Lanes(d) <= width; j += hn::Lanes(d)) add_strip<WithY>(d, some, j, origins.data(), width, sums);
-    for (; j + 2 <= width && hn::Lanes(d) > 2; j += 2) {
-      add_strip<WithY>(hn::CappedTag<double, 2>{}, some, j, origins.data(), width, sums);
+    if (try_without_gaps) {
+      const SharedSums shared = shared_sums(some);
+      while (j + lanes <= width && add_strip<WithY, false>(d, some, j, origins, sums, shared)) j += lanes;
+      try_without_gaps = j + lanes > width;
     }
-    for (; j < width; ++j) add_strip<WithY>(hn::CappedTag<double, 1>{}, some, j, origins.data(), width, sums);
+    for (; j + lanes <= width; j += lanes) add_strip<WithY, true>(d, some, j, origins, sums);
+    for (; j + 2 <= width && lanes > 2; j += 2)
+      add_strip<WithY, true>(hn::CappedTag<double, 2>{}, some, j, origins, sums);
+    for (; j < width; ++j) add_strip<WithY, true>(hn::CappedTag<double, 1>{}, some, j, origins, sums);
   }
 }
 
