@@ -18,7 +18,7 @@ from ._export import Exportable
 from ._findings import Dependency, evidence_from, feature_from
 from ._parameters.discovery import DiscoveryParameters
 from ._reports import ReportableEstimator
-from ._tables import as_frame, column_name, labels_of
+from ._tables import as_frame, column_name, columns_at, is_polars_frame, labels_of
 
 
 class LeakWarning(UserWarning):
@@ -172,15 +172,14 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Exportable, Repor
 
     def _known_columns_of(self, frame: Any) -> Any:
         """The frame's own columns, untouched, in the order seen in `fit`."""
-        names = [column_name(label) for label in labels_of(frame)]
-        known = self._columns.names
+        labels, known = labels_of(frame), self._columns.names
+        names = labels if labels == known else [column_name(label) for label in labels]
         if names == known or not set(known) <= set(names):  # reading then matches by position, or names what is absent
             return frame
         if len(set(names)) < len(names):
             self._read_table(frame)  # refuses a known name that stands twice
         position = {name: j for j, name in enumerate(names)}
-        positions = [position[name] for name in known]
-        return frame.take(positions, axis=1) if is_pandas(frame, "DataFrame") else frame[:, positions]
+        return columns_at(frame, [position[name] for name in known])
 
 
 def _beside(frame: Any, new: NDArray[Any], names: list[str]) -> Any:
@@ -191,6 +190,12 @@ def _beside(frame: Any, new: NDArray[Any], names: list[str]) -> Any:
         rich = pd.concat([frame, added], axis=1)
         # scikit-learn refuses a frame whose labels are partly strings.
         return rich if all(isinstance(label, str) for label in labels_of(frame)) else rich.rename(columns=column_name)
+    if is_polars_frame(frame):
+        import polars as pl
+
+        return frame.hstack(
+            [pl.Series(name, values, nan_to_null=True) for name, values in zip(names, new.T, strict=True)]
+        )
     import narwhals as nw
 
     series = [

@@ -93,6 +93,7 @@ def _pandas_values(column: Column, like: Any) -> Any:
 def _to_narwhals(table: Table, like: Any) -> Any:
     import narwhals as nw
 
+    like = nw.from_native(like)
     schema, backend = like.schema, like.implementation
     parts = {}
     for column in table.columns():

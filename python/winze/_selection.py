@@ -15,7 +15,7 @@ from ._datasets import classes_in
 from ._parameters.selection import SelectionParameters
 from ._ranking import ranking_from, settings_and_splits
 from ._reports import LaterText, ReportableEstimator
-from ._tables import as_frame, column_name, labels_of
+from ._tables import as_frame, column_name, columns_at, labels_of, to_native
 
 _NOT_SETTINGS = ("task", "estimator", "n_jobs")
 
@@ -126,14 +126,14 @@ def _columns_of(X: Any, positions: list[int]) -> Any:
     frame = as_frame(X)
     if frame is None:
         return as_array(X)[:, positions]
-    return frame.take(positions, axis=1) if is_pandas(frame, "DataFrame") else frame[:, positions].to_native()
+    return to_native(columns_at(frame, positions))
 
 
 def _rows_of(X: Any, rows: NDArray[Any]) -> Any:
     frame = as_frame(X)
     if frame is None:
         return X[rows]
-    return frame.take(rows) if is_pandas(frame, "DataFrame") else frame[rows.astype(np.int64), :].to_native()
+    return frame.take(rows) if is_pandas(frame, "DataFrame") else to_native(frame[rows.astype(np.int64), :])
 
 
 def _fit_and_predict(

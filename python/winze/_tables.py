@@ -1,5 +1,7 @@
 """Arrays and dataframes as tables of the engine."""
 
+import functools
+import sys
 from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any
@@ -15,11 +17,16 @@ from ._core import Column, Table
 _TALL = 20_000
 
 
+def is_polars_frame(value: object) -> bool:
+    """Such a frame is read directly, since wrapping it would take longer than predicting a row."""
+    return isinstance(value, getattr(sys.modules.get("polars"), "DataFrame", ()))
+
+
 def as_frame(X: Any) -> Any:
-    """A pandas frame as it is, any other frame through narwhals, and None for what is no frame."""
+    """A pandas or Polars frame as it is, any other frame through narwhals, and None for what is no frame."""
     if isinstance(X, np.ndarray | list | tuple):
         return None
-    if is_pandas(X, "DataFrame"):
+    if is_pandas(X, "DataFrame") or is_polars_frame(X):
         return X
     import narwhals as nw
 
@@ -41,13 +48,22 @@ def labels_of(frame: Any) -> list[Any]:
     return labels if isinstance(labels, list) else np.asarray(labels, dtype=object).tolist()
 
 
+def to_native(frame: Any) -> Any:
+    """The user's own kind of frame, from what `as_frame` gave."""
+    return frame if is_pandas(frame, "DataFrame") or is_polars_frame(frame) else frame.to_native()
+
+
+def columns_at(frame: Any, positions: list[int]) -> Any:
+    return frame.take(positions, axis=1) if is_pandas(frame, "DataFrame") else frame[:, positions]
+
+
 def read_table(X: Any) -> Table:
     """Every column of an array, a list of rows or a dataframe. Floats are read in place and never written."""
     frame = as_frame(X)
     if frame is None:
         array = _as_grid(X)
         if array.dtype.kind in "fiu":
-            return Table.view(as_floats(array), _core.NumberSpecs(array.shape[1]))
+            return Table.view(as_floats(array), _array_specs(array.shape[1]))
         return KnownColumns(_array_names(array.shape[1]))._read_array(array)
     return KnownColumns([column_name(label) for label in labels_of(frame)])._read_frame(frame)
 
@@ -147,17 +163,31 @@ def _pandas_parts(frame: Any) -> _Parts:
 
 
 def _narwhals_parts(frame: Any) -> _Parts:
-    labels = frame.columns
-    # Polars answers the same questions itself, and translating its schema would take longer than predicting a row.
-    source = frame.to_native() if frame.implementation.is_polars() else frame
-    dtypes = frame.schema.dtypes() if source is frame else source.dtypes
-    is_plain = [dtype.is_float() or dtype.is_integer() for dtype in dtypes]
+    """Of a narwhals frame, or a Polars one, which answers to the same names."""
+    dtypes = frame.dtypes if is_polars_frame(frame) else frame.schema.dtypes()
+    is_plain = [_is_plain(type(dtype)) for dtype in dtypes]
 
     def numbers_at(positions: list[int]) -> NDArray[Any]:
         whole = positions == list(range(len(is_plain)))
-        return np.asarray((source if whole else source[:, positions]).to_numpy())
+        return np.asarray((frame if whole else frame[:, positions]).to_numpy())
 
-    return is_plain, numbers_at, lambda name, j: column_from_narwhals(name, frame.get_column(labels[j]))
+    def column_at(name: str, j: int) -> Column:
+        import narwhals as nw
+
+        return column_from_narwhals(name, nw.from_native(frame[:, j], series_only=True))
+
+    return is_plain, numbers_at, column_at
+
+
+@functools.cache
+def _is_plain(dtype_class: Any) -> bool:
+    return bool(dtype_class.is_float() or dtype_class.is_integer())
+
+
+@functools.lru_cache(maxsize=1)
+def _array_specs(width: int) -> _core.NumberSpecs:
+    """Naming a wide array's columns takes a third as long as scoring them, and folds come in one width."""
+    return _core.NumberSpecs(width)
 
 
 def _array_names(width: int) -> list[str]:

@@ -84,6 +84,17 @@ def test_a_row_is_the_same_alone_and_in_any_container(finder):
     assert np.array_equal(from_polars, new, equal_nan=True) and np.array_equal(from_array, new, equal_nan=True)
 
 
+@pytest.mark.parametrize("rows", [3, 5000])
+def test_an_undefined_feature_is_null_in_polars_and_arrow(rows):
+    rng = np.random.default_rng(0)
+    X = pl.DataFrame({"a": rng.normal(size=5000), "b": np.arange(5000) % 3})
+    finder = winze.FeatureDiscoverer(exclude=["a", "b"]).fit(X[:200], X["a"][:200] > 0)
+    finder.add_formula("a / b", X[:200], X["a"][:200] > 0)
+    expected = X[:rows].with_columns(pl.when(pl.col("b") != 0).then(pl.col("a") / pl.col("b")).alias("a / b"))
+    assert finder.transform(X[:rows]).equals(expected)
+    assert pl.from_arrow(finder.transform(X[:rows].to_arrow())).equals(expected)
+
+
 def test_new_data_is_matched_by_name_and_value(finder):
     X, _ = hidden_ratio(50)
     X.index = X.index[::-1] * 3

@@ -18,6 +18,14 @@ std::vector<bool> is_needed(const Recipe& recipe) {
   return needed;
 }
 
+Schema marked_columns(const Schema& all, const std::vector<bool>& marks) {
+  Schema schema;
+  for (std::size_t j = 0; j < marks.size(); ++j) {
+    if (marks[j]) schema.push_back(all[j]);
+  }
+  return schema;
+}
+
 // LightGBM reads blanks as underscores, and SQL ignores case: names must differ by more than that.
 std::string folded(std::string name) {
   for (char& byte : name) byte = byte == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
@@ -41,26 +49,22 @@ std::string safe_name(const std::string& label) {
 
 }  // namespace
 
-Schema needed_columns(const Recipe& recipe) {
-  const std::vector<bool> needed = is_needed(recipe);
-  Schema schema;
-  for (std::size_t j = 0; j < needed.size(); ++j) {
-    if (needed[j]) schema.push_back(recipe.schema[j]);
-  }
-  return schema;
-}
+Schema needed_columns(const Recipe& recipe) { return marked_columns(recipe.schema, is_needed(recipe)); }
 
 void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context) {
+  constexpr std::size_t rows_worth_copying = 64;
   if (recipe.features.empty()) return;
-  const Table given = conform(table, needed_columns(recipe));
-  // Formulas index the whole schema; the places that they never read hold any column.
   const std::vector<bool> needed = is_needed(recipe);
-  std::vector<std::size_t> places(needed.size());
-  for (std::size_t j = 0, next = 0; j < needed.size(); ++j) places[j] = needed[j] ? next++ : 0;
-  const Table columns = given.width() == 0 ? given : given.select(places);
+  const Table given = conform(table, marked_columns(recipe.schema, needed));
+  // Formulas index the whole schema; the places that they never read hold any column.
+  std::vector<std::size_t> places(given.width() == 0 ? 0 : needed.size());
+  for (std::size_t j = 0, next = 0; j < places.size(); ++j) places[j] = needed[j] ? next++ : 0;
   context.for_blocks(table.rows(), 2'048, [&](std::size_t begin, std::size_t end) {
+    // A view is read once for the block, and not once for each formula that names it.
+    const Table block = given.slice(begin, end);
+    const Table columns = (block.rows() < rows_worth_copying ? block : dense(block, context)).select(places);
     for (std::size_t k = 0; k < recipe.features.size(); ++k) {
-      evaluate(recipe.features[k].formula, columns, begin, {outputs[k] + begin, end - begin});
+      evaluate(recipe.features[k].formula, columns, 0, {outputs[k] + begin, end - begin});
     }
   });
 }
