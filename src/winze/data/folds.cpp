@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "winze/base/random.h"
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 
 namespace winze {
@@ -103,8 +104,7 @@ std::vector<int> deal_units(const Dataset& data, const std::vector<double>& shar
 
 // Cuts time into stretches with the given shares of the rows. Equal times stay together.
 std::vector<int> cut_time(const Dataset& data, const std::vector<double>& shares) {
-  std::vector<double> sorted = data.time;
-  std::sort(sorted.begin(), sorted.end());
+  const std::vector<double> sorted = sorted_values(data.time);
   const double second_time = *std::upper_bound(sorted.begin(), sorted.end(), sorted.front());
   std::vector<double> starts;
   double before = 0;

@@ -5,13 +5,12 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "winze/kernels/dense.cpp"
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "winze/kernels/lanes-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace winze::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 // Every sum is kept in the lanes of a 64-byte vector. Narrower targets take those lanes a few at a time.
 template <class T>
@@ -119,26 +118,17 @@ void tile_of(const T* const* left, const T* const* right, std::size_t count, dou
   for (std::size_t k = 0; k < 16; ++k) out[k] += finish(lanes[k], left[k / 4], right[k % 4], done, count);
 }
 
-// Calls body(tag, i) so as to cover 0 to count - 1: whole vectors, then single values.
-template <class T, class Body>
-HWY_INLINE void each_vector(std::size_t count, const Body& body) {
-  const hn::ScalableTag<T> d;
-  std::size_t i = 0;
-  for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) body(d, i);
-  for (; i < count; ++i) body(hn::CappedTag<T, 1>{}, i);
-}
-
 template <class T>
 void axpy_of(T a, const T* x, T* y, std::size_t count) {
-  each_vector<T>(count, [=](auto d, std::size_t i) HWY_ATTR {
+  for_lanes<T>(count, [=](auto d, std::size_t i) HWY_ATTR {
     hn::StoreU(add_product(d, hn::LoadU(d, y + i), hn::Set(d, a), x + i), d, y + i);
   });
 }
 
 template <class T>
 void multiply_of(const T* x, const T* y, T* out, std::size_t count) {
-  each_vector<T>(count, [=](auto d, std::size_t i)
-                            HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i); });
+  for_lanes<T>(count, [=](auto d, std::size_t i)
+                          HWY_ATTR { hn::StoreU(hn::Mul(hn::LoadU(d, x + i), hn::LoadU(d, y + i)), d, out + i); });
 }
 
 // Adds the products over rows `begin` to `end` into out(i, j), a 4 x 4 tile at a time. With `lower`, the two sides
@@ -228,13 +218,13 @@ void combine_doubles(std::span<const double* const> columns, const double* facto
 }
 
 void rescale_doubles(double shift, double factor, double* x, std::size_t count) {
-  each_vector<double>(count, [=](auto d, std::size_t i) HWY_ATTR {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
     hn::StoreU(hn::Mul(hn::Sub(hn::LoadU(d, x + i), hn::Set(d, shift)), hn::Set(d, factor)), d, x + i);
   });
 }
 
 void rotate_doubles(double c, double s, double* x, double* y, std::size_t count) {
-  each_vector<double>(count, [=](auto d, std::size_t i) HWY_ATTR {
+  for_lanes(count, [=](auto d, std::size_t i) HWY_ATTR {
     const auto a = hn::LoadU(d, x + i), b = hn::LoadU(d, y + i), cosine = hn::Set(d, c), sine = hn::Set(d, s);
     hn::StoreU(hn::Add(hn::Mul(cosine, a), hn::Mul(sine, b)), d, x + i);
     hn::StoreU(hn::Sub(hn::Mul(cosine, b), hn::Mul(sine, a)), d, y + i);

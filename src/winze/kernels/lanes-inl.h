@@ -17,13 +17,13 @@ namespace winze::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Calls step(d, i) for whole vectors of doubles, then for each value that is left.
-template <class Step>
+// Calls step(d, i) for whole vectors of T, then for each value that is left.
+template <class T = double, class Step>
 HWY_INLINE void for_lanes(std::size_t count, const Step& step) {
-  const hn::ScalableTag<double> d;
+  const hn::ScalableTag<T> d;
   std::size_t i = 0;
   for (; i + hn::Lanes(d) <= count; i += hn::Lanes(d)) step(d, i);
-  for (; i < count; ++i) step(hn::CappedTag<double, 1>(), i);
+  for (; i < count; ++i) step(hn::CappedTag<T, 1>(), i);
 }
 
 // Adding this rounds a double to a whole number, which then stands in the sum's low bits.

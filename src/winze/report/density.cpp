@@ -5,6 +5,7 @@
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
 #include "winze/explain/importance.h"
+#include "winze/formula/rounding.h"
 
 namespace winze {
 namespace {
@@ -154,11 +155,8 @@ BinnedDensity density_of(const Column& column, const TargetGroups& groups) {
 }
 
 double round_step(double size) {
-  const double power = std::pow(10, std::floor(std::log10(size)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= size) return factor * power;
-  }
-  return 10 * power;
+  const double below = round_down(size);
+  return below >= size ? below : round_down(3 * below);
 }
 
 }  // namespace winze

@@ -1,10 +1,10 @@
 #include "winze/explain/shap.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <bit>
 
+#include "each_target.h"
 #include "random_trees.h"
 
 namespace winze {
@@ -120,16 +120,13 @@ TEST(TreeShap, GivesTheSameBytesAloneInABatchOnAnyThreadsAndAnyProcessor) {
   const TreeShap explainer(regressor_of(schema, trees), context);
   const Matrix expected = explainer.explain(table, context).values;
   int threads = 2;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
+  for_each_target([&] {
     Context threaded(threads = 9 - threads);
     for (const std::size_t rows : {1, 3, 70}) {
       const Matrix values = explainer.explain(table.slice(0, rows), threaded).values;
-      EXPECT_TRUE(std::equal(values.values.begin(), values.values.end(), expected.values.begin()))
-          << hwy::TargetName(target) << ", " << rows << " rows";
+      EXPECT_TRUE(std::equal(values.values.begin(), values.values.end(), expected.values.begin())) << rows << " rows";
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 }  // namespace

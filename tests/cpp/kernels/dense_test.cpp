@@ -1,8 +1,8 @@
 #include "winze/kernels/dense.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
+#include "each_target.h"
 #include "winze/base/random.h"
 #include "winze/kernels/moments.h"
 
@@ -22,11 +22,7 @@ void check_targets(FunctionRef<std::vector<double>()> compute, const std::vector
   const std::vector<double> first = compute();
   ASSERT_EQ(first.size(), plain.size());
   for (std::size_t i = 0; i < plain.size(); ++i) ASSERT_NEAR(first[i], plain[i], tolerance) << i;
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    EXPECT_EQ(compute(), first) << hwy::TargetName(target);
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  for_each_target([&] { EXPECT_EQ(compute(), first); });
 }
 
 template <class T>
@@ -86,10 +82,11 @@ TEST(Dense, IntegerDotDoesNotOverflow) {
 }
 
 TEST(Moments, SkipWhatIsNotFinite) {
-  constexpr std::size_t width = 13;
+  constexpr std::size_t width = 45;
   std::vector<double> values = normals<double>(41 * width, 0);
-  values[5] = NAN;
-  values[30] = INFINITY;
+  values[20 * width + 11] = NAN;  // the first rows have no gap
+  values[22 * width + 44] = NAN;
+  values[35 * width + 30] = INFINITY;
   const std::vector<double> origins = normals<double>(width, 1);
   std::vector<MomentRow> rows;
   std::vector<double> plain(6 * width);

@@ -1,13 +1,13 @@
 #include "winze/kernels/pair_screen.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
 
+#include "each_target.h"
 #include "winze/base/random.h"
 #include "winze/kernels/arithmetic.h"
 
@@ -70,15 +70,6 @@ struct Sample {
   std::vector<std::int32_t> packed;
 };
 
-void on_each_target(const std::function<void()>& check) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    SCOPED_TRACE(hwy::TargetName(target));
-    hwy::SetSupportedTargetsForTest(target);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
-
 void check_form(const std::vector<PairStep>& formula, const std::function<float(float, float)>& candidate) {
   for (const std::size_t rows : {cut_rows, std::size_t{2'500}}) {
     const Sample sample(rows);
@@ -87,7 +78,7 @@ void check_form(const std::vector<PairStep>& formula, const std::function<float(
       const double plain = sample.plain_score(lane, candidate);
       EXPECT_NEAR(best_target[lane], plain, 1e-4 * plain + 1e-3) << rows << " rows, lane " << lane;
     }
-    on_each_target([&] { EXPECT_EQ(sample.score(formula), best_target); });
+    for_each_target([&] { EXPECT_EQ(sample.score(formula), best_target); });
   }
 }
 
@@ -134,7 +125,7 @@ TEST(Arithmetic, UndefinedResultsAreMissingOnEveryTarget) {
           << "operator " << static_cast<int>(op) << " of " << left[i] << ", " << right[i] << " gave " << out[i];
     }
   };
-  on_each_target([&] {
+  for_each_target([&] {
     check(Op::add, [](double x, double y) { return x + y; });
     check(Op::multiply, [](double x, double y) { return x * y; });
     check(Op::divide, [](double x, double y) { return x / y; });
