@@ -165,7 +165,7 @@ def _pandas_parts(frame: Any) -> _Parts:
 def _narwhals_parts(frame: Any) -> _Parts:
     """Of a narwhals frame, or a Polars one, which answers to the same names."""
     dtypes = frame.dtypes if is_polars_frame(frame) else frame.schema.dtypes()
-    is_plain = [_is_plain(type(dtype)) for dtype in dtypes]
+    is_plain = [_is_plain(dtype.__class__) for dtype in dtypes]
 
     def numbers_at(positions: list[int]) -> NDArray[Any]:
         whole = positions == list(range(len(is_plain)))
