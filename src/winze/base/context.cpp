@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "winze/base/limits.h"
+#include "winze/base/muted_progress.h"
 
 namespace winze {
 namespace {
@@ -21,6 +22,8 @@ using namespace std::chrono_literals;
 // processes start new ones. Where they are busy and cannot be joined, the child runs its loops on one thread.
 std::atomic<bool> workers_joined = true;
 std::atomic<bool> workers_lost = false;
+
+thread_local int mutings = 0;
 
 void join_workers_before_fork() {
   if (workers_lost || workers_joined) return;
@@ -96,11 +99,23 @@ void Context::for_blocks(std::size_t count, std::size_t block, FunctionRef<void(
 
 void Context::progress(std::string_view stage, double share_done) {
   check();
-  if (!listener_ || std::this_thread::get_id() != owner_) return;
+  if (!listener_ || mutings > 0 || std::this_thread::get_id() != owner_) return;
   const auto now = std::chrono::steady_clock::now();
   if (now < next_report_) return;
   next_report_ = now + 100ms;
   listener_(stage, std::clamp(share_done, 0.0, 1.0));
+}
+
+MutedProgress::MutedProgress() { ++mutings; }
+
+MutedProgress::~MutedProgress() { --mutings; }
+
+void MutedProgress::report(Context& context, std::string_view stage, double share_done) {
+  struct Lifted {
+    Lifted() { --mutings; }
+    ~Lifted() { ++mutings; }
+  } const lifted;
+  context.progress(stage, share_done);
 }
 
 }  // namespace winze

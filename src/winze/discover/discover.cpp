@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "winze/base/muted_progress.h"
 #include "winze/base/text.h"
 #include "winze/discover/evidence.h"
 #include "winze/discover/families.h"
@@ -65,7 +66,7 @@ Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fol
   for (std::size_t k = 0; k < folds.size(); ++k) {
     const double end = start + 0.7 * (1 - start);
     Found found = search_rows(job, data.take(folds[k].train), start, start + 0.8 * (end - start));
-    job.context.progress("testing on unseen rows", start + 0.8 * (end - start));
+    MutedProgress::report(job.context, "testing on unseen rows", start + 0.8 * (end - start));
     start = end;
     if (k == 0 && found.features.empty()) return found;
     test.add_fold(folds[k], {}, found.features);
@@ -121,6 +122,7 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   require(std::all_of(data.y.begin(), data.y.end(), [](double y) { return std::abs(y) < 1e150; }),
           "target \"{}\" has values beyond 1e150, whose squared errors overflow; rescale it", data.target.name);
 
+  const MutedProgress muted;
   const Deadline deadline(options.time_limit);
   Recipe recipe{data.table.schema(), data.target};
   recipe.rows = data.rows();
@@ -130,6 +132,7 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
         fmt::format("The search and the evidence used a sample of {}.", counted(sample.rows(), "row")));
   const Job job = make_job(sample, options, deadline, runner, context, recipe.notes);
   if (job.usable.empty()) {
+    recipe.notes.emplace_back("No column is left for formulas to use.");
     adopt(recipe, {});
     return recipe;
   }
@@ -144,7 +147,7 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     proven = keep_if_it_says_all(job, sample, folds.front(), found.features, recipe);
   } else if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
     // The folds vouch for the search, so it may now use every row.
-    Found whole = search_rows(job, sample, 0.9, 1);
+    Found whole = search_rows(job, sample, 0.99, 1);
     if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);
   } else if (proven && options.for_model == ForModel::trees) {
     // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "winze/base/muted_progress.h"
 #include "winze/base/random.h"
 #include "winze/formula/evaluate.h"
 
@@ -96,7 +97,7 @@ std::vector<std::size_t> Search::most_important(std::vector<std::size_t> among, 
 }
 
 void Search::progress(std::string_view stage, double share) const {
-  context.progress(stage, progress_from_ + share * (progress_to_ - progress_from_));
+  MutedProgress::report(context, stage, progress_from_ + share * (progress_to_ - progress_from_));
 }
 
 }  // namespace winze

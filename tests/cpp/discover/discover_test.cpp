@@ -3,6 +3,8 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
+
 #include "winze/base/random.h"
 #include "winze/format/recipe_file.h"
 #include "winze/formula/text.h"
@@ -66,6 +68,19 @@ TEST(Discover, GivesTheSameBytesThroughARunner) {
   };
   EXPECT_EQ(discovered(ForModel::trees, 2, one_by_one), discovered(ForModel::trees, 2));
   EXPECT_GT(blocks_run, 0);
+}
+
+TEST(Discover, ReportsOnlyItsOwnProgress) {
+  std::vector<double> shares;
+  // A slow listener is heard again at once, since its pause outlasts that between reports.
+  Context context(1, [&](std::string_view /*stage*/, double share) {
+    shares.push_back(share);
+    std::this_thread::sleep_for(std::chrono::milliseconds(101));
+  });
+  std::this_thread::sleep_for(std::chrono::milliseconds(301));
+  discover(hidden_ratio(400), {}, context);
+  EXPECT_GT(shares.size(), 5);
+  EXPECT_TRUE(std::is_sorted(shares.begin(), shares.end()));
 }
 
 TEST(Discover, StopsWhenCancelled) {
