@@ -109,7 +109,7 @@ def outside_loss(X: Any, y: Any, fresh: Any, fresh_y: Any, linear: bool, classes
         model = make_pipeline(StandardScaler(), LogisticRegression() if classes else Ridge()).fit(X, y)
     else:
         stop = len(X) // 10
-        model = (LGBMClassifier if classes else LGBMRegressor)(n_estimators=1000, verbose=-1)
+        model = (LGBMClassifier if classes else LGBMRegressor)(n_estimators=1000, n_jobs=1, verbose=-1)
         model.fit(X[stop:], y[stop:], eval_set=[(X[:stop], y[:stop])], callbacks=[early_stopping(20, verbose=False)])
     return float(
         log_loss(fresh_y, model.predict_proba(fresh)) if classes else mean_squared_error(fresh_y, model.predict(fresh))
@@ -119,9 +119,10 @@ def outside_loss(X: Any, y: Any, fresh: Any, fresh_y: Any, linear: bool, classes
 @case("honest_intervals", full=True)
 def _(bench: Bench) -> None:
     """The true gain is another library's, on 100,000 fresh rows. Only tables that return features count."""
-    below = above = tables = seed = 0
+    below = above = tables = tried = 0
     while tables < 100:
-        seed += 1
+        tried += 1
+        seed = 1000 + tried
         rng = np.random.default_rng(seed)
         linear, classes = rng.random(2) < [0.3, 0.5]
         shape = (int(rng.choice([6, 12, 25])), float(rng.choice([0.7, 1.5, 3])), bool(classes))
@@ -135,7 +136,7 @@ def _(bench: Bench) -> None:
         tables += 1
         below += gain < finder.evidence_.low
         above += gain > finder.evidence_.high
-    print(f"{bench.name}: {tables} of {seed} tables returned features; true gain below the interval in {below}")
+    print(f"{bench.name}: {tables} of {tried} tables returned features; true gain below the interval in {below}")
     print(f"{bench.name}: true gain above the interval in {above}")
 
 

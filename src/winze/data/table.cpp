@@ -19,7 +19,7 @@ Column recoded(const Column& column, const ColumnSpec& spec, const std::vector<d
 }
 
 Column conform_category(const Column& column, const ColumnSpec& spec) {
-  const Column given = column.as_category();
+  Column given = column.as_category();
   if (given.spec().levels == spec.levels) return given;
   // Numbers match levels by value, so that 7 finds "007" and "7.0" when the text was lost on the way.
   std::unordered_map<double, double> level_of_number;

@@ -18,11 +18,15 @@ constexpr double smallest_gain = 0.001;
 constexpr std::size_t stretches_of_time = 30;
 // Folds share training rows, so their errors are not independent and the plain variance of their mean is too small.
 constexpr double variance_of_folds = 1.2;
+// The user's booster trains on every row, not on two thirds of them, and so learns more of a formula by itself. The
+// interval's lower end counts on only this share of the loss that the features removed.
+constexpr double lasting_share = 0.75;
 
 Table feature_table(const std::vector<Feature>& features, const Table& table, Context& context) {
   std::vector<std::vector<double>> values(features.size());
   context.for_each(features.size(), [&](std::size_t i) { values[i] = evaluate(features[i].formula, table); });
   std::vector<Column> columns;
+  columns.reserve(values.size());
   for (std::vector<double>& column : values)
     columns.emplace_back(ColumnSpec{fmt::format("\x1f{}", columns.size())}, std::move(column));
   return Table(std::move(columns), table.rows());
@@ -67,8 +71,8 @@ Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) cons
   options.learning_rate = 0.15;
   options.n_estimators = 400;
   options.n_iter_no_change = 12;
-  if (additive_) options.max_leaf_nodes = 2;
-  options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 0.8);
+  options.max_leaf_nodes = additive_ ? 2 : std::clamp(static_cast<int>(fold.train.size() / 50), 12, 31);
+  options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 1.0);
   const Dataset train = data_.with_table(data_.table.select(job_.modelled)).take(fold.train);
   std::vector<Fold> stops{{all_rows(train.rows()), {}}};
   if (can_split(train)) {
@@ -113,7 +117,7 @@ void UnseenTest::add_fold(const Fold& fold, const std::vector<Feature>& before, 
 }
 
 // The delta method on the logarithm of the ratio of the losses, with a variance that allows for clusters.
-Evidence UnseenTest::evidence() const {
+Evidence UnseenTest::measured() const {
   std::vector<double> weights;
   double total = 0;
   for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
@@ -150,8 +154,16 @@ Evidence UnseenTest::evidence() const {
 
 bool UnseenTest::has_enough_rows() const { return tested_.size() >= fewest_tested_rows; }
 
+Evidence UnseenTest::evidence() const {
+  Evidence found = measured();
+  if (job_.options.for_model == ForModel::trees && found.low > 0) {
+    found.low = lasting_share * found.low / (1 - (1 - lasting_share) * found.low);
+  }
+  return found;
+}
+
 double UnseenTest::strength() const {
-  const Evidence found = evidence();
+  const Evidence found = measured();
   return found.gain > found.low ? 1.96 * found.gain / (found.gain - found.low) : 0;
 }
 

@@ -34,6 +34,7 @@ class UnseenTest {
   Matrix predict(const Fold& fold, const std::vector<Feature>& features) const;
   Matrix predict_with_trees(const Fold& fold, const Table& added) const;
 
+  Evidence measured() const;
   double share_left() const;
 
   const Job& job_;

@@ -15,6 +15,7 @@ constexpr double collinear = 1e-4;  // the share of a column that must lie outsi
 
 std::vector<const float*> pointers_to(const std::vector<std::vector<float>>& columns) {
   std::vector<const float*> pointers;
+  pointers.reserve(columns.size());
   for (const std::vector<float>& column : columns) pointers.push_back(column.data());
   return pointers;
 }

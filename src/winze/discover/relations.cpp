@@ -212,6 +212,7 @@ std::vector<Relation> find_relations(const Correlations& among, const Search& se
     }
   }
   std::vector<Lead> leads;
+  leads.reserve(by_set.size());
   for (const auto& entry : by_set) leads.push_back(entry.second);
   std::stable_sort(leads.begin(), leads.end(),
                    [](const Lead& a, const Lead& b) { return a.unexplained < b.unexplained; });

@@ -98,6 +98,7 @@ Template::Template(const std::string& text) : pattern(parse_formula(text, variab
 
   static const Table probes = probe_points();
   std::vector<Formula> operands;
+  operands.reserve(arity);
   for (const std::size_t variable : used) operands.push_back(column_formula(variable));
   std::vector<std::vector<double>> seen;
   std::array<std::size_t, 4> order{0, 1, 2, 3};

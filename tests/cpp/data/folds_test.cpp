@@ -47,6 +47,7 @@ TEST(Folds, KeepCopiesOfARowTogether) {
 TEST(Folds, PartRowsThatAreAlikeByChance) {
   for (const int values : {3, 200}) {
     std::vector<double> x;
+    x.reserve(6'000);
     for (int row = 0; row < 6'000; ++row) x.push_back(row % values);
     const Dataset data = make_dataset(Table({Column({"x"}, x)}), {Column({"y"}, x)});
     EXPECT_EQ(inseparable_units(data), all_rows(6'000));
