@@ -81,7 +81,7 @@ Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fol
 
 // A quarter more rows tells on a small table, and a search of one is cheap.
 bool is_small(const Job& job, const Dataset& data) {
-  return data.rows() < 5'000 && data.rows() * job.modelled.size() < 100'000;
+  return data.rows() < 5'000 && data.rows() * job.modelled.size() < 500'000;
 }
 
 // Where a booster is nearly perfect anyway, the loss that is left is a few rare errors, which prove nothing. One

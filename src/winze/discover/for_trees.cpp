@@ -139,7 +139,7 @@ Contest::Result fewest_needed(const Search& search, const Contest& contest, Cont
     double held = 0;
     for (std::size_t i = 0; i < count; ++i) held += best.uses[i].gain;
     const bool dominate = best.uses[count - 1].gain > 2.5 * best.uses[count].gain;
-    if (held < 0.5 * total || !(dominate || tolerance > 0)) continue;
+    if (dominate ? held < 0.5 * total : tolerance == 0 || held < 0.85 * total) continue;
     if (Contest::Result fewer = contest.run(members); fewer.loss <= best.loss + tolerance) return fewer;
   }
   return best;
