@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 from sklearn import feature_selection, linear_model, metrics
@@ -136,7 +137,9 @@ def greedy(learner: str, classes: int, direction: str, shape: tuple[int, int], k
         peer, n_features_to_select=k, direction=direction, scoring=scoring, n_jobs=bench.threads
     )
     ours = winze.FeatureSelector(method=direction, learner=learner, k=k, n_jobs=bench.threads)
-    bench.compare(winze=lambda: ours.fit(X, y), sklearn=lambda: theirs.fit(X, y), quality=relevant_kept)
+    with joblib.parallel_config("loky", inner_max_num_threads=1):  # the peer's workers already fill the cores
+        joblib.Parallel(bench.threads)(joblib.delayed(type)(peer) for _ in range(2 * bench.threads))  # starts them
+        bench.compare(winze=lambda: ours.fit(X, y), sklearn=lambda: theirs.fit(X, y), quality=relevant_kept)
 
 
 for name, shape in {"narrow": (2000, 15), "wide": (300, 150), "long": (50_000, 15)}.items():
