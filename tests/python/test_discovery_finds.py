@@ -246,3 +246,10 @@ def test_a_formula_that_says_all_that_a_perfect_booster_knows():
     X = np.random.default_rng(0).choice([1.0, 2, 4, 5], (2000, 2)) + np.random.default_rng(1).normal(0, 0.1, (2000, 2))
     y = (X[:, 0] > 3) == (X[:, 1] > 3)
     assert FeatureDiscoverer().fit(X, y).features_[0].columns == ["x0", "x1"]
+
+
+def test_longer_formulas_that_approach_a_ratio_do_not_hide_it():
+    rng = np.random.default_rng(0)
+    X = (rng.random((200, 50_000)) + 0.5).T
+    y = X[:, 0] / X[:, 1] + 0.05 * rng.normal(size=len(X)) > 1.1
+    assert [feature.formula for feature in FeatureDiscoverer().fit(X, y).features_] == ["x0 / x1"]

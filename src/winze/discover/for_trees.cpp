@@ -126,11 +126,29 @@ std::vector<std::size_t> best_by(double Contest::Use::*measure, std::vector<Cont
   return members;
 }
 
+// The best formula of a few columns that alone beats the baseline model. Longer formulas that only approach it share
+// its gain in a booster, and would hide it.
+std::optional<std::size_t> short_champion(const Search& search, const Contest& contest, const Contest::Result& result) {
+  std::optional<std::size_t> champion;
+  for (const Contest::Use& use : result.uses) {
+    const Candidate& candidate = contest.candidate(use.member);
+    const bool is_short = candidate.family != "directions" && !uses(candidate.formula, Op::lookup) &&
+                          columns_of(candidate.formula).size() <= 4;
+    if (!is_short || candidate.scores[0] <= search.baseline_score) continue;
+    if (!champion || candidate.merit() > contest.candidate(*champion).merit()) champion = use.member;
+  }
+  return champion;
+}
+
 // Where a few features hold most of the gain, sees whether the rest are needed at all. One trial is noisy, so the few
 // must do better, unless the gain is so great that the noise is nothing beside it.
 Contest::Result fewest_needed(const Search& search, const Contest& contest, Contest::Result best) {
   const double gain = search.baseline_loss - best.loss;
   const double tolerance = gain > 0.4 * search.baseline_loss ? 0.05 * gain : 0;
+  if (const auto champion = short_champion(search, contest, best);
+      champion && !search.deadline.passed(time_for_selection)) {
+    if (Contest::Result alone = contest.run({*champion}); alone.loss <= best.loss) return alone;
+  }
   double total = 0;
   for (const Contest::Use& use : best.uses) total += use.gain;
   for (const std::size_t count : {1, 2, 3, 5, 8}) {
