@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import winze
-from harness import Bench, case, main
+from harness import SEED, Bench, case, main
 from winze import _core
 from winze._dask import screen_runner
 from winze._datasets import read_dataset
@@ -31,7 +31,7 @@ def local_client(workers: int) -> Iterator[Any]:
 
 
 def hidden_ratio(rows: int, columns: int) -> tuple[pd.DataFrame, pd.Series]:
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(SEED)
     X = pd.DataFrame(rng.lognormal(size=(rows, columns))).add_prefix("c")
     return X, X["c1"] / X[f"c{columns - 2}"] > rng.lognormal(0, 0.2, rows)
 

@@ -2,19 +2,17 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import polars as pl
-from lightgbm import LGBMClassifier, LGBMRegressor, early_stopping
-from sklearn.linear_model import LogisticRegression, Ridge
-from sklearn.metrics import log_loss, mean_squared_error
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 import winze
-from harness import Bench, case, main
+from harness import SEED, Bench, case, main
+from outside_models import booster_loss, linear_loss
+from tables import Split
 
 warnings.simplefilter("ignore")
 
@@ -29,7 +27,7 @@ PATTERNS: list[Callable[[Any], Any]] = [
 
 def generated(seed: int, rows: int, columns: int, strength: float, classes: bool) -> tuple[Any, Any]:
     """Tables of one seed share their pattern, whatever their rows."""
-    rng = np.random.default_rng([seed, rows])
+    rng = np.random.default_rng([seed, rows, SEED])
     X, reference = rng.uniform(1, 5, (rows, columns)), np.random.default_rng(0).uniform(1, 5, (10_000, 4))
     pattern = PATTERNS[seed % len(PATTERNS)]
     signal = strength * (pattern(X) - pattern(reference).mean()) / pattern(reference).std()
@@ -94,26 +92,13 @@ def _(bench: Bench) -> None:
     """Pure noise for trees; independent normal columns whose means differ by class for a linear model."""
     returned = 0
     for seed in range(40):
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng([seed, SEED])
         rows, columns = rng.choice([300, 1000, 4000, 10_000]), rng.choice([5, 20, 50])
         y, linear = rng.integers(0, 2, rows), seed % 2 == 1
         X = rng.normal(size=(rows, columns)) + linear * y[:, None] * rng.normal(0, 0.4, columns)
         finder = winze.FeatureDiscoverer(for_model="linear" if linear else "trees", n_jobs=bench.threads)
         returned += bool(finder.fit(X, y).features_)
     print(f"{bench.name}: {returned} of 40 tables returned a feature")
-
-
-def outside_loss(X: Any, y: Any, fresh: Any, fresh_y: Any, linear: bool, classes: bool) -> float:
-    """Of scikit-learn's linear model, or of LightGBM stopped early on a tenth of the rows."""
-    if linear:
-        model = make_pipeline(StandardScaler(), LogisticRegression() if classes else Ridge()).fit(X, y)
-    else:
-        stop = len(X) // 10
-        model = (LGBMClassifier if classes else LGBMRegressor)(n_estimators=1000, n_jobs=1, verbose=-1)
-        model.fit(X[stop:], y[stop:], eval_set=[(X[:stop], y[:stop])], callbacks=[early_stopping(20, verbose=False)])
-    return float(
-        log_loss(fresh_y, model.predict_proba(fresh)) if classes else mean_squared_error(fresh_y, model.predict(fresh))
-    )
 
 
 @case("honest_intervals", full=True)
@@ -131,8 +116,9 @@ def _(bench: Bench) -> None:
         if not finder.features_:
             continue
         fresh, fresh_y = generated(seed, 100_000, *shape)
-        before = outside_loss(X, y, fresh, fresh_y, linear, classes)
-        gain = 1 - outside_loss(finder.transform(X), y, finder.transform(fresh), fresh_y, linear, classes) / before
+        data = Split(X, y, fresh, fresh_y, 2 * int(classes))
+        loss = linear_loss if linear else partial(booster_loss, fits=1)
+        gain = 1 - loss(data.changed(finder.transform), []) / loss(data, [])
         tables += 1
         below += gain < finder.evidence_.low
         above += gain > finder.evidence_.high

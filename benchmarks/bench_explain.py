@@ -3,13 +3,8 @@
 --peer-python names a Python that has XGBoost 3.3 or later, shap and woodelf-explainer.
 """
 
-import json
 import re
-import subprocess
 import sys
-import tempfile
-import time
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,8 +12,11 @@ import pandas as pd
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
+import shap_peers
 import winze
-from harness import Bench, Timing, case, main
+from elsewhere import call_in
+from harness import SEED, Bench, case, main
+from tables import from_codes, real
 
 TRAINING_ROWS = 10_000
 SLOPES = 0.85 ** np.arange(20)
@@ -26,7 +24,7 @@ SLOPES = 0.85 ** np.arange(20)
 
 def make_table(rows: int, classes: int = 0, categories: int = 0, gaps: float = 0) -> tuple[Any, Any]:
     """20 columns of falling importance, with one product. With categories, X is a frame."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(SEED)
     X = random.normal(size=(rows, len(SLOPES)))
     y = X @ SLOPES + X[:, 0] * X[:, 1] + 0.5 * random.normal(size=rows)
     if classes:
@@ -35,10 +33,7 @@ def make_table(rows: int, classes: int = 0, categories: int = 0, gaps: float = 0
     if not categories:
         return X, y
     X[:, :categories] = np.clip(np.round(3 * X[:, :categories]) + 6, 0, 12)
-    frame = pd.DataFrame(X, columns=[f"x{j}" for j in range(len(SLOPES))])
-    return frame.astype(dict.fromkeys(frame.columns[:categories], int)).astype(
-        dict.fromkeys(frame.columns[:categories], "category")
-    ), y
+    return from_codes(X, list(range(categories))), y
 
 
 def our_booster(
@@ -62,21 +57,6 @@ def their_booster(bench: Bench, X: Any, y: Any) -> Any:
     return kind(n_estimators=100, num_leaves=31, min_child_samples=1, n_jobs=bench.threads, verbose=-1).fit(X, y)
 
 
-def peer_timings(bench: Bench, X: Any, y: Any, **described: Any) -> list[dict[str, Timing]]:
-    described |= {
-        "threads": bench.threads,
-        "budget": bench.budget,
-        "full": bench.full,
-        "cpu": bench.clock is time.process_time,
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "case.npz"
-        np.savez(path, X=np.asarray(X, dtype=float), y=y, case=json.dumps(described))
-        command = [bench.peer_python or sys.executable, Path(__file__).with_name("shap_peers.py"), path]
-        printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-    return [{name: Timing(**timing) for name, timing in row.items()} for row in json.loads(printed.splitlines()[-1])]
-
-
 def compare_shap(
     bench: Bench,
     counts: list[int],
@@ -97,7 +77,8 @@ def compare_shap(
     grown = trees * (table["classes"] if table.get("classes", 0) > 2 else 1)
     size = sum(len(re.findall(r"^ *add ", model.to_text(tree=tree), re.MULTILINE)) for tree in range(grown))
     shape = {"trees": trees, "leaves": leaves, "depth": depth, "forest": forest}
-    peers = peer_timings(bench, X, y, shape=shape, rows=counts, categories=table.get("categories", 0))
+    described = (np.asarray(X, dtype=float), y, table.get("categories", 0), shape, counts)
+    peers = call_in(bench.peer_python or sys.executable, shap_peers.time_peers, bench, *described)
     for count, timed in zip(counts, peers, strict=True):
         rows = X[:count]
         raw = getattr(model, "decision_function", model.predict)(rows)
@@ -230,9 +211,10 @@ def _(bench: Bench) -> None:
 
 @case("flipped_labels")
 def _(bench: Bench) -> None:
-    X, y, _ = bench.table("magic")
-    flipped = np.random.default_rng(0).permutation(len(y)) < 0.05 * len(y)
-    labels = (y == y.iloc[0]).to_numpy() ^ flipped
+    data = real(bench, "magic")
+    X, y = pd.concat([data.X, data.X_test]), np.r_[data.y, data.y_test]
+    flipped = np.random.default_rng(SEED).permutation(len(y)) < 0.05 * len(y)
+    labels = (y == y[0]) ^ flipped
 
     def quality(found: Any) -> dict[str, float]:
         listed = flipped[found.mislabelled]

@@ -1,4 +1,4 @@
-"""Decision lists, linear models, one-row latency, start-up, dataframe input, saved files and the command."""
+"""What surrounds a model: dataframe input, one-row latency, pickling, start-up and the command."""
 
 import pickle
 import subprocess
@@ -8,165 +8,19 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from sklearn import ensemble, linear_model, svm
-from sklearn.compose import make_column_selector, make_column_transformer
-from sklearn.datasets import load_breast_cancer, load_digits, make_classification, make_regression
-from sklearn.impute import SimpleImputer
-from sklearn.metrics import log_loss, mean_squared_error
-from sklearn.model_selection import train_test_split
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+import polars as pl
+from sklearn import ensemble
+from sklearn.metrics import log_loss
 
+import tree_peers  # before winze, for the reason given there
 import winze
 from harness import Bench, case, main
+from tables import Split, generated
 
 
-def classes(rows: int, count: int = 2, columns: int = 20) -> tuple[pd.DataFrame, Any]:
-    X, y = make_classification(rows, columns, n_informative=10, n_classes=count, flip_y=0.03, random_state=0)
-    return pd.DataFrame(X).add_prefix("x"), y
-
-
-def mixed(rows: int) -> tuple[pd.DataFrame, Any]:
-    """Fourteen numbers, some with gaps, and six categories."""
-    X, y = classes(rows)
-    rng = np.random.default_rng(0)
-    for name in X.columns[:6]:
-        X[name] = pd.qcut(X[name], 12, labels=list(rng.permutation(list("abcdefghijkl")))).cat.as_unordered()
-    for name in X.columns[6:10]:
-        X.loc[rng.random(rows) < 0.1, name] = np.nan
-    return X, y
-
-
-def split(X: Any, y: Any) -> list[Any]:
-    return train_test_split(X, y, test_size=0.3, random_state=0)
-
-
-def compare_lists(bench: Bench, label: str, X: pd.DataFrame, y: Any) -> None:
-    import wittgenstein
-
-    # RIPPER covers one class, and takes categories as objects.
-    y = np.asarray(y == pd.Series(y).value_counts().idxmin()).astype(int)
-    X, X_test, y, y_test = split(X.astype(dict.fromkeys(X.select_dtypes("category"), object)), y)
-    X, X_test = X.reset_index(drop=True), X_test.reset_index(drop=True)
-
-    def ripper() -> Any:
-        model = wittgenstein.RIPPER(random_state=0)
-        model.fit(X, y, pos_class=1)
-        return model
-
-    def quality(model: Any) -> dict[str, float]:
-        rules = len(model.rules_) - 1 if hasattr(model, "rules_") else len(model.ruleset_.rules)
-        return {"accuracy": np.mean(model.predict(X_test) == y_test), "rules": rules}
-
-    ours = winze.DecisionListClassifier(n_jobs=bench.threads)
-    bench.compare(label, winze=lambda: ours.fit(X, y), wittgenstein=ripper, quality=quality)
-
-
-@case("list_small")
-def _(bench: Bench) -> None:
-    compare_lists(bench, "breast cancer", *load_breast_cancer(return_X_y=True, as_frame=True))
-
-
-@case("list_generated")
-def _(bench: Bench) -> None:
-    compare_lists(bench, "10k rows", *classes(14_300))
-    compare_lists(bench, "3k rows, categories and gaps", *mixed(4_300))
-
-
-@case("list_real")
-def _(bench: Bench) -> None:
-    for name in ("adult", "magic", "telco_churn", "credit_default"):
-        X, y, _ = bench.table(name)
-        rows = None if bench.full else 14_300
-        compare_lists(bench, name, X[:rows], y[:rows])
-
-
-def time_list(bench: Bench, label: str, X: Any, y: Any) -> None:
-    X, X_test, y, y_test = split(X, y)
-    bench.compare(
-        label,
-        winze=lambda: winze.DecisionListClassifier(n_jobs=bench.threads).fit(X, y),
-        quality=lambda model: {"accuracy": model.score(X_test, y_test), "rules": len(model.rules_) - 1},
-    )
-
-
-@case("list_alone")
-def _(bench: Bench) -> None:
-    """RIPPER has two classes only, and is too slow for a million rows."""
-    time_list(bench, "10 classes", *load_digits(return_X_y=True))
-    time_list(bench, "1M rows", *classes(1_430_000))
-
-
-def prepared(model: Any, X: pd.DataFrame) -> Any:
-    """The peer behind the preparation that winze does inside, with no step that this table does not need."""
-    if X.select_dtypes("category").empty:
-        return make_pipeline(StandardScaler(), model)
-    numbers = (make_pipeline(SimpleImputer(), StandardScaler()), make_column_selector(dtype_include="number"))
-    levels = (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_include="category"))
-    return make_pipeline(make_column_transformer(numbers, levels), model)
-
-
-def compare_linear(bench: Bench, label: str, data: tuple[Any, Any], ours: Any, peer: Any, quality: Any) -> None:
-    X, X_test, y, y_test = split(*data)
-    ours, peer = ours.set_params(n_jobs=bench.threads), prepared(peer, X)
-    bench.compare(
-        label,
-        winze=lambda: ours.fit(X, y),
-        sklearn=lambda: peer.fit(X, y),
-        quality=lambda model: quality(model, X_test, y_test),
-    )
-
-
-def class_loss(model: Any, X: Any, y: Any) -> dict[str, float]:
-    return {"log loss": log_loss(y, model.predict_proba(X))}
-
-
-@case("linear_classes")
-def _(bench: Bench) -> None:
-    tables = {"500 rows": classes(715), "200k rows": classes(286_000, columns=50), "categories, gaps": mixed(71_500)}
-    for label, data in (tables | {"10 classes": classes(71_500, 10)}).items():
-        peer = linear_model.LogisticRegression(max_iter=1000)
-        compare_linear(bench, f"logistic, {label}", data, winze.LinearClassifier(), peer, class_loss)
-    for label in ("500 rows", "200k rows"):
-        ours = winze.LinearClassifier(loss="squared_hinge")
-        compare_linear(
-            bench, f"SVM, {label}", tables[label], ours, svm.LinearSVC(), lambda m, X, y: {"accuracy": m.score(X, y)}
-        )
-
-
-@case("linear_regression")
-def _(bench: Bench) -> None:
-    def quality(model: Any, X: Any, y: Any) -> dict[str, float]:
-        return {"squared error": mean_squared_error(y, model.predict(X))}
-
-    for label, rows in {"500 rows": 715, "200k rows": 286_000}.items():
-        X, y = make_regression(rows, 50, noise=20, random_state=0)
-        data = pd.DataFrame(X).add_prefix("x"), y
-        compare_linear(bench, f"ridge, {label}", data, winze.LinearRegressor(), linear_model.Ridge(), quality)
-        lasso = winze.LinearRegressor(penalty="l1", alpha=0.5)
-        compare_linear(bench, f"Lasso, {label}", data, lasso, linear_model.Lasso(0.5), quality)
-
-
-@case("bagging_linear")
-def _(bench: Bench) -> None:
-    ours = winze.BaggingClassifier(winze.LinearClassifier(), n_estimators=20)
-    peer = ensemble.BaggingClassifier(linear_model.LogisticRegression(), 20, n_jobs=bench.threads, random_state=0)
-    compare_linear(bench, "10k rows", classes(14_300), ours, peer, class_loss)
-
-
-def boosters(bench: Bench, X: Any, y: Any, trees: int = 100) -> dict[str, Any]:
-    import lightgbm
-    import xgboost
-
-    shared = {"n_estimators": trees, "learning_rate": 0.1, "n_jobs": bench.threads}
-    leaves = {"max_leaves": 31, "max_depth": 0, "grow_policy": "lossguide"}
-    return {
-        "winze": winze.GradientBoostingClassifier(early_stopping=False, **shared).fit(X, y),
-        "lightgbm": lightgbm.LGBMClassifier(verbose=-1, **shared).fit(X, y),
-        "xgboost": xgboost.XGBClassifier(enable_categorical=True, **leaves, **shared).fit(X, y),
-    }
+def fitted(data: Split, models: dict[str, Any]) -> dict[str, Any]:
+    return {name: model.fit(data.X, data.y) for name, model in models.items()}
 
 
 def compare_predictions(bench: Bench, label: str, models: dict[str, Any], rows: Any) -> None:
@@ -179,31 +33,30 @@ def compare_predictions(bench: Bench, label: str, models: dict[str, Any], rows: 
 
 @case("input")
 def _(bench: Bench) -> None:
-    import polars as pl
-
-    X, y = classes(100_000)
-    models = boosters(bench, X[:5_000], y[:5_000])
+    data = generated(5_000, tested=100_000).framed()
+    models, X = fitted(data, tree_peers.boosters(data, bench.threads)), data.X_test
     for size, rows in {"one row": X[:1], "100k rows": X}.items():
         for library, given in {"NumPy": rows.to_numpy(), "pandas": rows, "Polars": pl.from_pandas(rows)}.items():
             compare_predictions(bench, f"{library}, {size}", models, given)
-    X, y = mixed(100_000)
-    models = boosters(bench, X[:5_000], y[:5_000])
+    data = generated(5_000, mixed=True, tested=100_000)
+    models, X = fitted(data, tree_peers.boosters(data, bench.threads)), data.X_test
     for size, rows in {"one row": X[:1], "100k rows": X}.items():
         compare_predictions(bench, f"pandas with categories, {size}", models, rows)
-    X, y = classes(100, columns=10_000)
-    compare_predictions(bench, "pandas, 100 rows of 10,000 columns", boosters(bench, X, y, trees=3), X)
+    data = generated(100, columns=10_000, tested=100).framed()
+    models = fitted(data, tree_peers.boosters(data, bench.threads, rounds=3))
+    compare_predictions(bench, "pandas, 100 rows of 10,000 columns", models, data.X_test)
 
 
 @case("pickle")
 def _(bench: Bench) -> None:
-    X, y = classes(10_000)
-    models = boosters(bench, X, y, trees=300)
+    data = generated(10_000)
     forests = {
-        "winze": winze.RandomForestClassifier(n_jobs=bench.threads).fit(X, y),
-        "sklearn": ensemble.RandomForestClassifier(n_jobs=bench.threads).fit(X, y),
+        "winze": winze.RandomForestClassifier(n_jobs=bench.threads),
+        "sklearn": ensemble.RandomForestClassifier(n_jobs=bench.threads),
     }
-    for label, fitted in {"booster": models, "forest": forests}.items():
-        calls = {name: lambda model=model: pickle.loads(pickle.dumps(model)) for name, model in fitted.items()}
+    for label, models in {"booster": tree_peers.boosters(data, bench.threads, rounds=300), "forest": forests}.items():
+        fitted(data, models)
+        calls = {name: lambda model=model: pickle.loads(pickle.dumps(model)) for name, model in models.items()}
         bench.compare(f"{label}, there and back", **calls, quality=lambda m: {"MB": len(pickle.dumps(m)) / 1e6})
 
 
@@ -234,7 +87,8 @@ polars.DataFrame({"prediction": p > 0.5, "probability_0": 1 - p, "probability_1"
 
 
 def compare_commands(bench: Bench, label: str, rows: int) -> None:
-    X, y = classes(rows)
+    table = generated(rows).framed()
+    X, y = table.X, table.y
     with tempfile.TemporaryDirectory() as folder:
         data, ours, theirs, out = (Path(folder, name) for name in ("data.csv", "w.json", "l.txt", "out.csv"))
         X.round(5).assign(y=y).to_csv(data, index=False)

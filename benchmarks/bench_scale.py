@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 import pyarrow.parquet as pq
 
-from harness import Bench, case, main
+from harness import SEED, Bench, case, main
 
 MEMORY_LIMIT_MB = 2000
 # A child inherits its parent's peak memory, so a small process starts the command and reports on it.
@@ -29,7 +29,7 @@ sys.exit(os.waitstatus_to_exitcode(status))
 
 def table(rows: int, columns: int, seed: int = 0) -> pl.DataFrame:
     """The target depends on x0 / x1; the other columns are noise."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng([seed, SEED])
     values = random.random((columns, rows)) + 0.5
     y = values[0] / values[1] + 0.05 * random.normal(size=rows) > 1.1
     return pl.DataFrame({**{f"x{j}": values[j] for j in range(columns)}, "y": y.astype(np.int8)})

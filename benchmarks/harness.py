@@ -33,6 +33,9 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
+# Another seed gives other generated tables, and other splits of the real ones.
+SEED = int(os.environ.get("WINZE_BENCH_SEED", "0"))
+
 Quality = Callable[[Any], Mapping[str, float]]
 
 
@@ -53,7 +56,7 @@ class Row:
     case: str
     threads: int
     timings: dict[str, Timing]
-    ratio: float | None  # the fastest peer's time over winze's
+    ratio: float | None  # the fastest peer's time over winze's slowest
 
 
 @dataclass
@@ -69,22 +72,14 @@ class Bench:
     peer_python: str | None = None
     rows: list[Row] = field(default_factory=list)
 
-    def compare(
-        self,
-        label: str = "",
-        *,
-        quality: Quality | None = None,
-        timed: Mapping[str, Timing] | None = None,
-        **contestants: Callable[[], Any],
-    ) -> Row:
-        """Times each call; `winze` is ours and the rest are peers. `quality` is given each one's result, untimed.
+    def time(self, calls: Mapping[str, Callable[[], Any]], quality: Quality | None = None) -> dict[str, Timing]:
+        """The calls take turns until each has used its budget. A quick one's first call only warms up.
 
-        Contestants take turns until each has used its budget. A quick one's first call only warms up.
-        `timed` holds peers that another process has timed.
+        `quality` is given each one's result, untimed.
         """
-        times: dict[str, list[float]] = {name: [] for name in contestants}
+        times: dict[str, list[float]] = {name: [] for name in calls}
         qualities = {}
-        waiting = dict(contestants)
+        waiting = dict(calls)
         while waiting:
             for name, call in list(waiting.items()):
                 # Very quick calls go in runs, or each would start with the caches that another left.
@@ -98,30 +93,29 @@ class Bench:
                     del result
                 if sum(times[name]) >= self.budget or len(times[name]) >= 2000:
                     del waiting[name]
-        timings = {name: Timing(statistics.median(t[1:] or t), len(t), qualities[name]) for name, t in times.items()}
-        timings.update(timed or {})
-        peers = [timing.seconds for name, timing in timings.items() if name != "winze"]
-        ratio = min(peers) / timings["winze"].seconds if peers and "winze" in timings else None
+        return {name: Timing(statistics.median(t[1:] or t), len(t), qualities[name]) for name, t in times.items()}
+
+    def record(self, label: str, timings: dict[str, Timing], rivals: list[str] | None = None) -> Row:
+        """Names that start with `winze` are ours. The ratio is against all the others, or those in `rivals`."""
+        ours = [timing.seconds for name, timing in timings.items() if name.startswith("winze")]
+        rivals = rivals or [name for name in timings if not name.startswith("winze")]
+        peers = [timings[name].seconds for name in rivals if name in timings]
+        ratio = min(peers) / max(ours) if peers and ours else None
         row = Row(Path(sys.argv[0]).stem, f"{self.name} {label}".strip(), self.threads, timings, ratio)
         self.rows.append(row)
         print(row_text(row), flush=True)
         return row
 
-    def table(self, name: str) -> tuple[Any, Any, str]:
-        """A real table from --data as shuffled pandas X and y, with text as categories, and the manifest's task."""
-        import pandas as pd
-
-        if self.data is None:
-            raise Skip("needs --data")
-        entries = {entry["name"]: entry for entry in json.loads((self.data / "manifest.json").read_text("utf-8"))}
-        if name not in entries:
-            raise Skip(f"--data has no table {name}")
-        entry = entries[name]
-        frame = pd.read_csv(self.data / entry["file"]).drop(columns=entry.get("drop", []))
-        frame = frame.dropna(subset=entry["target"]).sample(frac=1, random_state=0).reset_index(drop=True)
-        y = frame.pop(entry["target"])
-        texts = frame.select_dtypes(exclude=["number", "bool"]).columns
-        return frame.astype(dict.fromkeys(texts, "category")), y, entry["task"]
+    def compare(
+        self,
+        label: str = "",
+        *,
+        quality: Quality | None = None,
+        timed: Mapping[str, Timing] | None = None,
+        **contestants: Callable[[], Any],
+    ) -> Row:
+        """Times and records the contestants. `timed` holds peers that were timed already, as by another process."""
+        return self.record(label, {**self.time(contestants, quality), **(timed or {})})
 
 
 _cases: dict[str, tuple[Callable[[Bench], object], bool]] = {}
@@ -174,7 +168,9 @@ def main() -> None:
         if given.list or not chosen or (full and not given.full and name not in given.cases):
             continue
         clock = time.process_time if given.cpu else time.perf_counter
-        bench = Bench(name, given.threads, given.full, given.data, given.budget, clock, given.peer_python)
+        bench = Bench(
+            name, given.threads, given.full, given.data and given.data.resolve(), given.budget, clock, given.peer_python
+        )
         try:
             with threadpool_limits(given.threads):
                 run(bench)

@@ -1,15 +1,6 @@
-"""Times the TreeSHAP peers on one case of bench_explain.py, in whichever Python runs this file.
-
-    python shap_peers.py CASE.npz
-
-XGBoost's fast TreeSHAP came in 3.3, which may need a newer Python than winze was built for.
-"""
+"""Times the TreeSHAP peers. XGBoost's fast TreeSHAP came in 3.3, which may need a newer Python than winze has."""
 
 import importlib.util
-import json
-import sys
-import time
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -18,7 +9,8 @@ import shap
 import xgboost
 from threadpoolctl import threadpool_limits
 
-from harness import Bench
+from harness import Bench, Timing
+from tables import from_codes
 
 
 def fit_peer(X: pd.DataFrame, y: Any, shape: dict[str, Any], threads: int) -> Any:
@@ -57,24 +49,13 @@ def contestants(model: Any, rows: pd.DataFrame, threads: int, slow_ones: bool) -
     return calls
 
 
-def main() -> None:
-    saved = np.load(sys.argv[1])
-    case = json.loads(str(saved["case"]))
-    X = pd.DataFrame(saved["X"], columns=[f"x{j}" for j in range(saved["X"].shape[1])])
-    for name in X.columns[: case["categories"]]:
-        X[name] = X[name].astype(int).astype("category")
-    clock = time.process_time if case["cpu"] else time.perf_counter
-    bench = Bench("", case["threads"], False, None, case["budget"], clock)
-    timings = []
+def time_peers(
+    bench: Bench, values: Any, y: Any, categories: int, shape: dict[str, Any], counts: list[int]
+) -> list[dict[str, Timing]]:
+    """For each count of rows. The first len(y) rows train, and the first `categories` columns hold codes."""
+    X = from_codes(values, list(range(categories)))
     with threadpool_limits(bench.threads):
-        model = fit_peer(X.iloc[: len(saved["y"])], saved["y"], case["shape"], bench.threads)
+        model = fit_peer(X.iloc[: len(y)], y, shape, bench.threads)
         leaves = sum(tree.count("leaf=") for tree in model.get_booster().get_dump())
-        for count in case["rows"]:
-            calls = contestants(model, X.iloc[:count], bench.threads, slow_ones=case["full"] or count <= 500)
-            row = bench.compare(quality=lambda _: {"leaves": leaves}, **calls)
-            timings.append({name: asdict(timing) for name, timing in row.timings.items()})
-    print(json.dumps(timings))
-
-
-if __name__ == "__main__":
-    main()
+        calls = [contestants(model, X.iloc[:count], bench.threads, bench.full or count <= 500) for count in counts]
+        return [bench.time(peers, lambda _: {"leaves": leaves}) for peers in calls]
