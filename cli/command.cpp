@@ -5,7 +5,6 @@
 
 #include "flags.h"
 #include "terminal.h"
-#include "winze/base/safe_file.h"
 #include "winze/base/text.h"
 #include "winze/io/table_writer.h"
 
@@ -47,7 +46,6 @@ Call::Call(Command command, Typed typed) : command_(std::move(command)), typed_(
     declared_.insert(declared_.end(), group.flags.begin(), group.flags.end());
   }
   for (const OptionInfo& flag : declared_) value(flag.name);
-  require((command_.common & Common::roles) == 0 || has("target"), "--target is required: name the column to predict");
   check_outputs();
   const bool shows_progress = has_terminal() && !is_on("quiet");
   context_ = std::make_unique<Context>(static_cast<int>(integer("threads").value_or(0)),
@@ -149,8 +147,22 @@ void Call::require_only(const std::vector<OptionInfo>& used, std::string_view wh
   }
 }
 
+void Call::save(const std::string& flag, FunctionRef<std::string()> content) {
+  if (!has(flag)) return;
+  const std::string bytes = content();
+  drafts_.emplace_back(std::make_unique<SafeFile>(argument(flag)))->write(bytes);
+}
+
+void Call::commit_drafts() {
+  for (const auto& draft : drafts_) draft->commit();
+  drafts_.clear();
+}
+
 void Call::print(std::string_view text) {
-  if (output() == "-" || output() == "/dev/stdout") return note(trimmed(text));
+  commit_drafts();
+  for (const char* flag : {"output", "report"}) {
+    if (has(flag) && (argument(flag) == "-" || argument(flag) == "/dev/stdout")) return note(trimmed(text));
+  }
   erase_progress();
   write_file("-", std::string(text) + (text.empty() || text.ends_with('\n') ? "" : "\n"));
 }

@@ -8,6 +8,7 @@
 
 #include "winze/base/context.h"
 #include "winze/base/options.h"
+#include "winze/base/safe_file.h"
 
 // A command is one file, which describes it and registers it:
 //
@@ -27,14 +28,14 @@
 //                    .run = run};
 //   });
 //
-// To refuse, throw InputError or FileError. tables.h reads and writes the tables.
+// To refuse, throw InputError or FileError. training_data.h and tables.h read and write the tables.
 namespace winze::cli {
 
 // Groups of shared flags. Every command has --threads, --seed, --json and --quiet, and each one with a DATA argument
 // has the flags that say how to read it.
 struct Common {
   enum : unsigned {
-    roles = 1,      // --target (required), --task, --drop, --weights, --groups, --time
+    roles = 1,      // --target, --task, --drop, --weights, --groups, --time
     scoring = 2,    // --target (optional), --weights: for data that a saved model is scored on
     keep = 4,       // --keep
     sample = 8,     // --sample-rows: `read_dataset` then samples data that is too large
@@ -128,7 +129,12 @@ class Call {
   // With --threads, and a progress bar on a terminal. Ctrl-C ends the process at once and leaves no partial file.
   Context& context() { return *context_; }
 
-  // The result, to standard output; a final newline is added if it lacks one. It is a note where -o goes there.
+  // Where -o ("output") or --report was typed, writes what `content` makes to a draft. The drafts become files
+  // together, at `print` or at the end of the run, so a run that fails leaves none.
+  void save(const std::string& flag, FunctionRef<std::string()> content);
+  void commit_drafts();
+
+  // The result, to standard output; a final newline is added if it lacks one. It is a note where a file goes there.
   void print(std::string_view text);
   // A line to standard error, unless --quiet.
   void note(std::string_view text);
@@ -141,6 +147,7 @@ class Call {
   Typed typed_;
   std::vector<OptionInfo> declared_;
   std::unique_ptr<Context> context_;
+  std::vector<std::unique_ptr<SafeFile>> drafts_;
 };
 
 }  // namespace winze::cli

@@ -3,8 +3,7 @@
 #include <chrono>
 
 #include "command.h"
-#include "tables.h"
-#include "winze/base/safe_file.h"
+#include "training_data.h"
 #include "winze/format/recipe_file.h"
 #include "winze/report/discover_page.h"
 #include "winze/report/recipe_text.h"
@@ -18,9 +17,10 @@ void run(Call& call) {
   const auto start = std::chrono::steady_clock::now();
   const Recipe recipe = discover(data, options, call.context());
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
-  if (const auto path = call.output()) write_file(*path, recipe_to_json(recipe));
-  if (const auto path = call.text("report")) write_file(*path, discover_page(recipe, &data, call.context()));
+  call.save("output", [&] { return recipe_to_json(recipe); });
+  call.save("report", [&] { return discover_page(recipe, &data, call.context()); });
   call.print(call.json() ? recipe_summary_json(recipe) : recipe_text(recipe, spent.count()));
+  if (!call.output() && !recipe.features.empty()) call.note("The recipe was not saved: there is no -o.");
 }
 
 const Registration registration([] {

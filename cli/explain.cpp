@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "tables.h"
-#include "winze/base/safe_file.h"
 #include "winze/base/text.h"
 #include "winze/format/model_file.h"
 #include "winze/report/explain_page.h"
@@ -116,10 +115,10 @@ void run(Call& call) {
   const char* usual = !call.has("row") ? "importance" : is_made_of_trees(*trained.model) ? "shap" : "lime";
   const std::string method = call.text("method").value_or(usual);
   const Explanation explanation = explain(call, trained, method);
+  call.save("report", [&] { return explain_page(explanation); });
   if (const auto path = call.output(); path && (method != "shap" || call.has("row"))) {
     write_table(call, explanation_table(explanation, saved_view(call)), *path);
   }
-  if (const auto path = call.text("report")) write_file(*path, explain_page(explanation));
   if (call.output() != "-") call.print(call.json() ? explanation_json(explanation) : explanation_text(explanation));
 }
 

@@ -13,7 +13,7 @@ std::vector<OptionInfo> column_flags(unsigned common) {
   const auto add = [&](unsigned groups, OptionInfo flag) {
     if ((common & groups) != 0) flags.push_back(std::move(flag));
   };
-  add(Common::roles, text_flag("target", "The column to predict. Required."));
+  add(Common::roles, text_flag("target", "The column to predict. Required, unless a recipe names it."));
   add(Common::scoring, text_flag("target", "The column of true values, if not named as in training."));
   add(Common::roles,
       text_flag("task", "Inferred from the target unless given.", one_of({"auto", "classification", "regression"})));

@@ -23,6 +23,7 @@ int main(int count, char** words) {
     if (auto request = cli::parse_command_line({words + 1, words + count})) {
       cli::Call call(std::move(request->command), std::move(request->typed));
       call.command().run(call);
+      call.commit_drafts();
     }
     return 0;
   } catch (const InputError& error) {

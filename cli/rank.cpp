@@ -1,6 +1,5 @@
 #include "scoring_flags.h"
-#include "tables.h"
-#include "winze/base/safe_file.h"
+#include "training_data.h"
 #include "winze/report/ranking_text.h"
 #include "winze/report/selection_page.h"
 
@@ -8,10 +7,10 @@ namespace winze::cli {
 namespace {
 
 void run(Call& call) {
-  const auto options = with_metric(call, call.options<RankOptions>());
+  const auto options = scoring_options<RankOptions>(call);
   const Dataset data = read_dataset(call);
   const Ranking ranking = rank_columns(data, options, call.context());
-  if (const auto path = call.text("report")) write_file(*path, ranking_page(ranking, data.target.name));
+  call.save("report", [&] { return ranking_page(ranking, data.target.name); });
   call.print(call.json() ? ranking_json(ranking) : ranking_text(ranking, call.integer("top").value_or(0)));
 }
 

@@ -12,7 +12,7 @@ void run(Call& call) {
   const std::vector<std::string> features = call.list("feature");
   require(!features.empty(), "name the feature to remove with --feature");
   const Recipe recipe = remove_features(recipe_from_json(read_file(path), path), features);
-  if (const auto output = call.output()) write_file(*output, recipe_to_json(recipe));
+  call.save("output", [&] { return recipe_to_json(recipe); });
   call.print(call.json() ? recipe_summary_json(recipe) : recipe_text(recipe));
 }
 

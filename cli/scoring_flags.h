@@ -2,16 +2,19 @@
 
 #include "command.h"
 
-// Every command spells scikit-learn's `scoring` as --metric.
+// The flags that `rank` and `select` share.
 namespace winze::cli {
 
-inline std::vector<OptionInfo> without_scoring(std::vector<OptionInfo> options) {
-  std::erase_if(options, [](const OptionInfo& option) { return option.name == "scoring"; });
-  return options;
-}
+// Every command spells scikit-learn's `scoring` as --metric.
+std::vector<OptionInfo> without_scoring(std::vector<OptionInfo> options);
+
+// Refuses a typed flag that `method` would not read.
+void require_read_by(const Call& call, const std::string& method);
 
 template <class Options>
-Options with_metric(const Call& call, Options options) {
+Options scoring_options(const Call& call) {
+  auto options = call.options<Options>();
+  require_read_by(call, options.method);
   if (call.has("metric")) options.scoring = call.text("metric");
   return options;
 }

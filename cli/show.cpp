@@ -32,6 +32,7 @@ void run(Call& call) {
   const auto options = call.options<ShowOptions>();
   require(!call.is_on("graphviz") || !(call.is_on("pruning_path") || call.json()),
           "--graphviz goes with neither --pruning-path nor --json");
+  if (call.is_on("pruning_path") || call.json()) call.require_only({}, call.json() ? "--json" : "--pruning-path");
   if (call.is_on("pruning_path")) return show_pruning_path(call, *trained.model);
   if (call.is_on("graphviz")) return call.print(model_graphviz(*trained.model, options));
   call.print(call.json() ? training_json(trained) : training_text(trained) + model_text(*trained.model, options));

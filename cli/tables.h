@@ -3,15 +3,9 @@
 #include "command.h"
 #include "winze/data/dataset.h"
 
-// The DATA argument, read as the flags say. Each function notes in a line how it read the file.
+// The DATA argument as new data, read by stored types: its tables hold the schema's columns, conformed to it. Each
+// function notes in a line how it read the file.
 namespace winze::cli {
-
-// For Common::roles. The features are all columns but the target, --drop, --weights and --groups; the --time column
-// stays one. Notes the task and the rows without a target, and refuses a constant target. Columns named in `known`,
-// such as a recipe's, are read as the types given there. `task` stands where --task is not given.
-Dataset read_dataset(Call& call, const Schema& known = {}, std::optional<Task> task = {});
-
-// The rest read new data by stored types. Their tables hold the schema's columns, conformed to it.
 
 Table read_table(Call& call, const Schema& schema);
 

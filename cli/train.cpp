@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tables.h"
+#include "training_data.h"
 #include "winze/base/safe_file.h"
 #include "winze/discover/options.h"
 #include "winze/format/model_file.h"
@@ -77,7 +77,7 @@ std::optional<CrossValidation> cross_validated(Call& call, const Dataset& data, 
   if (!folds) return std::nullopt;
   std::vector<Metric> metrics;
   if (const auto name = call.text("metric")) metrics = {parse_metric(*name, data.target.task)};
-  if (plan.recipe) {
+  if (plan.recipe && !plan.recipe->features.empty()) {
     call.note(
         "The recipe was made outside the folds. If it has seen these rows the scores are too good; --discover searches "
         "inside each fold.");
@@ -96,16 +96,14 @@ void run(Call& call) {
   const Plan plan = typed_plan(call);
   require(call.has("cv") || (!call.has("metric") && !call.has("positive")), "--metric and --positive need --cv");
   if (!call.output()) call.note("The model will not be saved: there is no -o.");
-  const Dataset data = read_dataset(call, plan.recipe ? needed_columns(*plan.recipe) : Schema{});
+  const Dataset data = read_for_model(call, plan.recipe.get());
   const std::optional<CrossValidation> validation = cross_validated(call, data, plan);
   const Trained trained = train(data, plan, call.context());
   if (const auto* pipeline = dynamic_cast<const Pipeline*>(trained.model.get())) {
-    for (const std::string& leak : pipeline->recipe()->leaks) call.note(leak);
+    for (const std::string& leak : pipeline->recipe()->leaks) call.note("Warning: " + leak);
   }
-  if (const auto path = call.output()) save_model(trained, *path);
-  if (const auto path = call.text("report")) {
-    write_file(*path, model_page(trained, &data, validation ? &*validation : nullptr, call.context()));
-  }
+  call.save("report", [&] { return model_page(trained, &data, validation ? &*validation : nullptr, call.context()); });
+  call.save("output", [&] { return model_to_json(trained); });
   if (call.output() == "-") return;
   if (call.json()) return call.print(training_json(trained, validation));
   const bool is_ensemble = plan.learner != "list" && plan.learner != "tree" && plan.learner != "linear";

@@ -142,6 +142,7 @@ void bind_dataset(nb::module_& module) {
       .def_ro("table", &Dataset::table)
       .def_ro("target", &Dataset::target)
       .def_ro("rows_without_target", &Dataset::rows_without_target)
+      .def_rw("sampled_from", &Dataset::sampled_from)
       .def_prop_ro("rows", &Dataset::rows)
       .def("y", [](const Dataset& data) { return to_numpy(data.y); })
       .def("weights", [](const Dataset& data) { return to_numpy(data.weights); })

@@ -23,6 +23,7 @@ class Sample(NamedTuple):
     groups: Any
     time: Any
     note: str | None = None  # says what was left out
+    sampled_from: int = 0  # the rows of the whole frame
 
 
 def in_memory(given: Sample, sample_rows: int | None, random_state: Any, client: Any = None) -> Sample:
@@ -39,7 +40,7 @@ def in_memory(given: Sample, sample_rows: int | None, random_state: Any, client:
     if not isinstance(limit, Integral) or limit < 1:
         raise ValueError(f"sample_rows must be an integer of at least 1; got {sample_rows!r}")
     seed = settings_from({"random_state": random_state}).get("random_state", 0)
-    roles = {role: series for role in Sample._fields[1:-1] if (series := getattr(given, role)) is not None}
+    roles = {role: series for role in Sample._fields[1:-2] if (series := getattr(given, role)) is not None}
     whole = _with_roles(X, roles)
     if given.groups is None:
         total, parts = _some_rows(whole, int(limit), seed, client)
@@ -50,7 +51,7 @@ def in_memory(given: Sample, sample_rows: int | None, random_state: Any, client:
     frame.columns = X.columns
     how = "" if given.groups is None else ", in whole groups"
     note = f"Used a uniform sample of {len(frame):,} of the {total:,} rows{how}; sample_rows sets its size."
-    return given._replace(X=frame, **series, note=note if len(frame) < total else None)
+    return given._replace(X=frame, **series, note=note if len(frame) < total else None, sampled_from=total)
 
 
 def _with_roles(X: Any, roles: dict[str, Any]) -> Any:

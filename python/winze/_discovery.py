@@ -65,8 +65,9 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Exportable, Repor
         """
         runner = screen_runner(client)
         given = Sample(X, y, sample_weight, groups, time)
-        X, y, sample_weight, groups, time, note = in_memory(given, sample_rows, self.random_state, client)
+        X, y, sample_weight, groups, time, note, total = in_memory(given, sample_rows, self.random_state, client)
         data = self._read_dataset(X, y, task=self.task, sample_weight=sample_weight, groups=groups, time=time)
+        data.sampled_from = total
         recipe = _core.discover(data, self._engine_settings(), self.n_jobs, runner)
         self._hold(recipe.with_note(note) if note else recipe, data)
         self._remember_columns(data.table.names, X)

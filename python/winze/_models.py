@@ -47,12 +47,13 @@ class ModelEstimator(Exportable, ReportableEstimator):
         fewer if the frame is wide.
         """
         given = Sample(X, y, sample_weight, groups, time)
-        X, y, sample_weight, groups, time, note = in_memory(given, sample_rows, getattr(self, "random_state", 0))
+        X, y, sample_weight, groups, time, note, total = in_memory(given, sample_rows, getattr(self, "random_state", 0))
         if note:
             warnings.warn(note, stacklevel=2)
         plan = self._plan()
         table = read_table(X)
         data = self._read_dataset(table, y, task=self._task, sample_weight=sample_weight, groups=groups, time=time)
+        data.sampled_from = total
         self._note_target(y, data)
         self._adopt(_core.train(data, plan, self.n_jobs))
         self._note_details(data, table.rows)

@@ -162,6 +162,12 @@ def test_sampling_is_noted(client, tmp_path):
         winze.LinearClassifier().fit(X, y, sample_rows=500)
 
 
+def test_a_running_number_is_recognised_in_a_sample(client):
+    X, y = hidden_ratio(3000, 2)
+    X, y = (dd.from_pandas(part, npartitions=4) for part in (X.assign(serial=range(3000)), y))
+    assert '"serial" looks like' in winze.FeatureDiscoverer().fit(X, y, client=client, sample_rows=200).notes_[0]
+
+
 def test_transform_is_lazy_and_outlives_a_change_of_the_recipe(client, wide):
     X, _, fitted = wide
     finder = copy.copy(fitted)

@@ -61,6 +61,8 @@ def limit(kind, amount):
         ([*DISCOVER, "--header-row", "9999"], "--header-row is 9999"),
         ([*DISCOVER, "--report", "./old.csv"], "name the same file"),
         (["transform", "t.csv", "t.csv"], "t.csv"),
+        (["select", "t.csv", "--target", "default", "--metric", "f1"], "--metric does not apply to --method auto"),
+        (["select", "t.csv", "--target", "default", "--method", "f", "--bins", "4"], "--bins does not apply"),
     ],
 )
 def test_bad_usage(words, message):
@@ -165,6 +167,12 @@ def test_an_unwritable_folder(tmp_path):
 def test_a_full_disk(recipe, output):
     full = limit(resource.RLIMIT_FSIZE, 1000)
     assert f'cannot write "{output}"' in refusal("transform", recipe, "t.csv", "-o", output, preexec_fn=full)
+    assert_nothing_changed()
+
+
+@pytest.mark.parametrize("command", ["discover", "train", "select"])
+def test_a_report_that_cannot_be_written_leaves_no_other_output(command):
+    assert "/dev/full" in refusal(command, "t.csv", "--target", "default", "-o", "old.csv", "--report", "/dev/full")
     assert_nothing_changed()
 
 

@@ -97,11 +97,12 @@ Dataset Dataset::take(std::span<const Row> rows) const {
           taken(groups, rows),
           taken(time, rows),
           source_rows.empty() ? Rows(rows.begin(), rows.end()) : taken(source_rows, rows),
-          rows_without_target};
+          rows_without_target,
+          sampled_from};
 }
 
 Dataset Dataset::with_table(Table other) const {
-  return {std::move(other), target, y, weights, groups, time, source_rows, rows_without_target};
+  return {std::move(other), target, y, weights, groups, time, source_rows, rows_without_target, sampled_from};
 }
 
 Task infer_task(const Column& target) {

@@ -33,6 +33,7 @@ struct Dataset {
   std::vector<double> time = {};           // empty, or when each row happened
   Rows source_rows = {};                   // where rows were left out: each row's place in the user's table
   std::size_t rows_without_target = 0;
+  std::size_t sampled_from = 0;  // where the user's table is a sample: the rows of the whole
 
   std::size_t rows() const { return y.size(); }
   double weight(std::size_t row) const { return weights.empty() ? 1.0 : weights[row]; }

@@ -126,6 +126,7 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   const Deadline deadline(options.time_limit);
   Recipe recipe{data.table.schema(), data.target};
   recipe.rows = data.rows();
+  recipe.for_linear = options.for_model == ForModel::linear;
   const Dataset sample = working_rows(data, options.seed, context);
   if (sample.rows() < data.rows())
     recipe.notes.push_back(

@@ -38,12 +38,7 @@ std::size_t place_of(const Recipe& recipe, const std::string& which) {
 
 }  // namespace
 
-ForModel model_of(const Recipe& recipe) {
-  const auto is_guarded = [](const Feature& feature) { return &unguarded(feature.formula) != &feature.formula; };
-  const bool linear = recipe.evidence ? recipe.evidence->model == "linear"
-                                      : std::any_of(recipe.features.begin(), recipe.features.end(), is_guarded);
-  return linear ? ForModel::linear : ForModel::trees;
-}
+ForModel model_of(const Recipe& recipe) { return recipe.for_linear ? ForModel::linear : ForModel::trees; }
 
 Recipe add_formula(Recipe recipe, std::string_view text, const Dataset& data, const DiscoveryOptions& options,
                    Context& context) {

@@ -14,7 +14,6 @@ Recipe add_formula(Recipe recipe, std::string_view text, const Dataset& data, co
 // `recipe` without the features that have these names, formulas or numbers (from 1).
 Recipe remove_features(Recipe recipe, std::span<const std::string> which);
 
-// The model that the recipe was made for, as far as it tells.
 ForModel model_of(const Recipe& recipe);
 
 }  // namespace winze

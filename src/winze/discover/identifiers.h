@@ -1,12 +1,17 @@
 #pragma once
 
-#include "winze/data/table.h"
+#include "winze/data/dataset.h"
 
 namespace winze {
 
-// Whether a column only names its rows: text that never repeats, a running number, or distinct whole numbers under a
-// name such as "customer_id". Other distinct whole numbers may be times or amounts, and do not count.
-// The column's rows were taken from a table of `source_rows`, so a running number may have gaps.
-bool is_identifier(const Column& column, std::size_t source_rows);
+// Whether a column only names its rows. Other distinct whole numbers may be times or amounts, and do not count.
+enum class Identifier : std::uint8_t {
+  no,
+  running_number,  // under any name, so it may also be a year or a step
+  certain,         // text that hardly repeats, or distinct whole numbers under a name such as "customer_id" or "index"
+};
+
+// For each column, which must be dense.
+std::vector<Identifier> find_identifiers(const Dataset& data, Context& context);
 
 }  // namespace winze

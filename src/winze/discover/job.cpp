@@ -28,14 +28,10 @@ Job make_job(const Dataset& data, const DiscoveryOptions& options, const Deadlin
   std::vector<bool> excluded(table.width());
   for (const std::string& name : options.exclude.value_or(std::vector<std::string>{}))
     excluded[table.index_of(name)] = true;
-  const std::size_t source_rows = data.source_rows.empty() ? data.rows() : data.source_rows.back() + 1;
-  std::vector<std::uint8_t> identifies(table.width());
-  context.for_each(table.width(), [&](std::size_t j) {
-    identifies[j] = static_cast<std::uint8_t>(is_identifier(table[j], source_rows));
-  });
+  const std::vector<Identifier> identifiers = find_identifiers(data, context);
   Job job{options, {}, {}, deadline, runner, context};
   for (std::size_t j = 0; j < table.width(); ++j) {
-    if (identifies[j] != 0) {
+    if (identifiers[j] != Identifier::no) {
       notes.push_back(fmt::format("Column \"{}\" looks like a row identifier and was left out.", table[j].name()));
       continue;
     }

@@ -153,6 +153,7 @@ void write_recipe(JsonWriter& out, const Recipe& recipe) {
     });
     out.field("leaks", recipe.leaks);
     out.field("notes", recipe.notes);
+    out.field("for_linear", recipe.for_linear);
     out.field("rows", recipe.rows);
     out.field("candidates", recipe.candidates);
     write_target(out.key("target"), recipe.target);
@@ -175,6 +176,7 @@ Recipe read_recipe(const JsonValue& json) {
   recipe.evidence = read_evidence(json.find("evidence"));
   recipe.leaks = json["leaks"].texts();
   recipe.notes = json["notes"].texts();
+  if (const auto for_linear = json.find("for_linear")) recipe.for_linear = for_linear->flag();
   recipe.rows = json["rows"].count();
   recipe.candidates = json["candidates"].count();
   check_recipe(recipe);

@@ -48,6 +48,7 @@ struct Recipe {
   std::vector<std::string> notes = {};
   std::size_t rows = 0;        // of the training data
   std::size_t candidates = 0;  // formulas that the search scored
+  bool for_linear = false;     // whether the search was for a linear model, not for trees
 };
 
 // The columns that the features read, which are all that new data must have.

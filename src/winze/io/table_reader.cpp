@@ -114,6 +114,10 @@ std::vector<ColumnRequest> TableReader::requests(const Schema& schema) const {
     // "X" cannot stand in for a missing "x" where the two were different columns.
     require(names_[column] == spec.name || !wanted.contains(names_[column]), "{} has no column \"{}\"", file_name_,
             spec.name);
+    const auto given = given_types_.find(column);
+    require(given == given_types_.end() || (given->second == ColumnType::category) == spec.is_category(),
+            "--{} cannot change {}: the recipe or model fixes its type", spec.is_category() ? "numeric" : "categorical",
+            quoted(spec.name));
     requests.push_back({column, spec.name, spec.type, &spec});
   }
   return requests;

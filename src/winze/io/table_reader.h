@@ -43,6 +43,8 @@ class TableReader {
   // Only looks at the cells of `columns`, which `use` also gets. Gives the readers that have seen them all.
   const std::vector<ColumnReader>& survey(const std::vector<std::size_t>& columns, FunctionRef<void(const Block&)> use);
 
+  // In the file so far, whether a sample kept them or not.
+  std::uint64_t rows_read() const { return rows_; }
   // One line on how the file was read, once it has been.
   std::string description() const;
 

@@ -87,6 +87,7 @@ std::string recipe_summary_json(const Recipe& recipe) {
     out.field("columns", recipe.schema.size());
     out.field("target", recipe.target.name);
     out.field("task", recipe.target.is_classification() ? "classification" : "regression");
+    out.field("for_model", recipe.for_linear ? "linear" : "trees");
     out.field("candidates", recipe.candidates);
     out.key("features").array([&] {
       for (const Feature& feature : recipe.features) {

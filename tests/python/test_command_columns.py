@@ -1,0 +1,72 @@
+"""Which columns a command learns from, and what it takes from a recipe."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from command import loans, refusal, winze
+from winze import load
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def result(line):
+    return json.loads(winze(*line.split(), "--json").stdout)
+
+
+def sorted_noise(rows):
+    return pd.DataFrame({"x": np.random.default_rng(0).normal(size=rows), "y": np.arange(rows) >= rows // 2})
+
+
+@pytest.mark.parametrize("name", ["", "Unnamed: 0", "index", "__index_level_0__", "RowNumber", "ID"])
+def test_the_row_numbers_of_a_sorted_file_do_not_give_the_target_away(name):
+    sorted_noise(800)[::2].to_csv("t.csv", index_label=name)
+    trained = result("train t.csv --target y --learner linear --cv 2")
+    assert trained["columns"] == ["x"]
+    assert trained["cross_validation"]["metrics"]["accuracy"] < 0.6
+    assert result("select t.csv --target y")["kept"] == []
+
+
+def test_an_identifier_can_be_kept_and_a_year_is():
+    sorted_noise(60).assign(id=range(60), year=range(1960, 2020), code=[f"c{i}" for i in range(60)]).to_csv(
+        "t.csv", index=False
+    )
+    notes = winze("train", "t.csv", "--target", "y").stderr
+    assert 'Left out "id"' in notes and 'Left out "code"' in notes and '"year" is a running number' in notes
+    assert result("train t.csv --target y")["columns"] == ["x", "year"]
+    assert result("train t.csv --target y --numeric id --categorical code")["columns"] == ["x", "id", "year", "code"]
+    winze("select", "t.csv", "--target", "y", "--keep", "code", "-o", "kept.csv")
+    assert list(pd.read_csv("kept.csv")) == ["code", "year", "y"]
+
+
+@pytest.mark.parametrize(("sample", "shuffled"), [(100, False), (1000, False), (1000, True)])
+def test_a_running_number_is_recognised_in_a_sample(sample, shuffled):
+    table = sorted_noise(20_000).assign(serial=range(20_000), second=range(0, 20_000 * 60, 60))
+    (table.sample(frac=1, random_state=0) if shuffled else table).to_csv("t.csv", index=False)
+    notes = result(f"discover t.csv --target y --sample-rows {sample}")["notes"]
+    assert notes == ['Column "serial" looks like a row identifier and was left out.']
+
+
+def test_an_empty_recipe_remembers_its_model():
+    sorted_noise(20).to_csv("t.csv", index=False)
+    assert result("discover t.csv --target y --for-model linear -o r.json")["features"] == []
+    assert load("r.json").for_model == "linear"
+    assert result("add r.json t.csv --formula x*x")["features"][0]["evidence"]["model"] == "linear"
+
+
+def test_a_recipe_says_how_its_table_is_read():
+    table = loans(300).assign(branch=[1, 2, 3] * 100, stars=[1, 2, 3, 4, 5] * 60, memo=[*range(299), "see above"])
+    table.fillna(-1).to_csv("t.csv", index=False)
+    flags = "--target stars --task regression --categorical branch --missing=-1 --drop memo,default"
+    assert result(f"discover t.csv {flags} -o r.json")["features"] == []
+    winze(*f"train t.csv {flags} --learner linear -o typed.json".split())
+    winze(*"train t.csv --features r.json --drop memo,default --learner linear -o m.json".split())
+    assert np.array_equal(load("m.json").predict(table), load("typed.json").predict(table))
+    assert 'also uses "default", which' in winze(*"train t.csv --features r.json --drop memo".split()).stderr
+    assert result("add r.json t.csv --formula debt/age -o mine.json")["target"] == "stars"
+    assert '--categorical cannot change "age"' in refusal(*"train t.csv --features mine.json --categorical age".split())
