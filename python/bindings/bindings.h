@@ -61,6 +61,10 @@ Array1 to_numpy(std::vector<double> values);
 Array2 to_numpy(Matrix matrix);
 RowArray to_numpy(Rows rows);
 
+// What a user's model returned for `rows` rows, copied. Any other shape is an error.
+using Predictions = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+Matrix checked_predictions(const Predictions& given, std::size_t rows, std::size_t outputs);
+
 }  // namespace winze::python
 
 // A parameter of type Settings takes a dict; `winze._settings.settings_from` makes one.

@@ -11,7 +11,6 @@ namespace winze::python {
 namespace {
 
 using Groups = std::vector<std::pair<std::string, std::vector<std::string>>>;
-using Predictions = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 // A Python function from a Table to checked predictions. Run it with one thread, so that it is called on the caller's.
 class PythonModel final : public Model {
@@ -26,12 +25,7 @@ class PythonModel final : public Model {
 
   Matrix predict_conformed(const Table& table, Context& /*context*/) const override {
     const nb::gil_scoped_acquire gil;
-    const auto array = nb::cast<Predictions>(function_(Table(table)));
-    Matrix predictions(table.rows(), target().outputs());
-    require(array.size() == predictions.values.size(), "the model returned {} values for {} rows", array.size(),
-            table.rows());
-    std::copy_n(array.data(), array.size(), predictions.values.begin());
-    return predictions;
+    return checked_predictions(nb::cast<Predictions>(function_(Table(table))), table.rows(), target().outputs());
   }
 
  private:
@@ -44,10 +38,7 @@ Schema joint_schema(const std::vector<Table>& tables) {
   for (ColumnSpec& spec : schema) {
     for (std::size_t t = 1; t < tables.size() && spec.is_category(); ++t) {
       const Column other = tables[t][tables[t].index_of(spec.name)].as_category();
-      std::vector<std::string> levels;
-      std::set_union(spec.levels.begin(), spec.levels.end(), other.spec().levels.begin(), other.spec().levels.end(),
-                     std::back_inserter(levels));
-      spec.levels = std::move(levels);
+      spec.levels = joint_levels(spec, other.spec());
     }
   }
   return schema;

@@ -40,6 +40,15 @@ RowArray to_numpy(Rows rows) {
   return owning<RowArray>(std::move(rows), {size});
 }
 
+Matrix checked_predictions(const Predictions& given, std::size_t rows, std::size_t outputs) {
+  require(given.shape(0) == rows && given.shape(1) == outputs,
+          "the model must give one prediction for each row: {} by {} values, not {} by {}", rows, outputs,
+          given.shape(0), given.shape(1));
+  Matrix predictions(rows, outputs);
+  std::copy_n(given.data(), given.size(), predictions.values.begin());
+  return predictions;
+}
+
 }  // namespace winze::python
 
 NB_MODULE(_core, module) {

@@ -7,7 +7,6 @@
 namespace winze::python {
 namespace {
 
-using Predictions = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 // Takes the columns, the training rows and the test rows.
 using FitAndPredict = std::function<Predictions(std::vector<std::size_t>, RowArray, RowArray)>;
 
@@ -29,11 +28,7 @@ Selection select_with(const Dataset& data, const Settings& settings, const Split
                                                           Context& /*context*/) {
     const nb::gil_scoped_acquire gil;
     const Predictions given = call({columns.begin(), columns.end()}, to_numpy(fold.train), to_numpy(fold.test));
-    Matrix predictions(fold.test.size(), data.target.outputs());
-    require(given.shape(0) == predictions.rows && given.shape(1) == predictions.columns,
-            "the estimator must give one prediction for each row");
-    std::copy_n(given.data(), given.size(), predictions.values.begin());
-    return predictions;
+    return checked_predictions(given, fold.test.size(), data.target.outputs());
   };
   // Someone else's estimator may not be safe on several threads, and has its own n_jobs.
   return run(1, [&](Context& context) { return select_columns(data, options, context, predictor); });
@@ -44,14 +39,14 @@ auto as_array(std::vector<double> Owner::*member) {
   return [member](const Owner& owner) { return to_numpy(owner.*member); };
 }
 
-std::vector<Matrix> cross_entropies(const Dataset& data, const Settings& settings, bool joint, Jobs n_jobs) {
+std::vector<CrossEntropies> cross_entropies(const Dataset& data, const Settings& settings, bool joint, Jobs n_jobs) {
   const auto options = make_options<RankOptions>(settings);
   require(!joint || options.density == Density::gaussian, "a set of columns has only a gaussian density");
   return run(n_jobs, [&](Context& context) {
-    if (joint) return std::vector{joint_cross_entropies(data, context).values};
-    std::vector<Matrix> each(data.table.width());
+    if (joint) return std::vector{joint_cross_entropies(data, context)};
+    std::vector<CrossEntropies> each(data.table.width());
     column_cross_entropies(Outcome(data, {options.bins, options.discrete_features}), options.density, context,
-                           [&](std::size_t j, const CrossEntropies& found) { each[j] = found.values; });
+                           [&](std::size_t j, const CrossEntropies& found) { each[j] = found; });
     return each;
   });
 }
@@ -135,8 +130,7 @@ void bind(nb::module_& module) {
       "cross_entropies",
       [](const Dataset& data, const Settings& settings, bool joint, Jobs n_jobs) {
         std::vector<std::pair<double, Array2>> results;
-        for (Matrix& values : cross_entropies(data, settings, joint, n_jobs)) {
-          CrossEntropies found{std::move(values)};
+        for (CrossEntropies& found : cross_entropies(data, settings, joint, n_jobs)) {
           const double divergence = found.divergence();
           results.emplace_back(divergence, to_numpy(std::move(found.values)));
         }

@@ -50,12 +50,6 @@ Table table_from_array(const Grid& array, const NumberSpecs& numbers) {
   return Table(std::move(columns), array.shape(0));
 }
 
-std::vector<double> values_of(const Column& column) {
-  std::vector<double> values(column.size());
-  column.read(0, values);
-  return values;
-}
-
 Matrix values_of(const Table& table) {
   Matrix values(table.rows(), table.width());
   for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -68,7 +62,7 @@ Matrix values_of(const Table& table) {
 Rows class_rows(const Dataset& data) {
   Rows rows(data.target.classes.size());
   for (std::size_t row = rows.empty() ? 0 : data.rows(); row-- > 0;) {
-    rows[static_cast<std::size_t>(data.y[row])] = data.source_rows.empty() ? row : data.source_rows[row];
+    rows[static_cast<std::size_t>(data.y[row])] = data.source_row(row);
   }
   return rows;
 }
@@ -101,7 +95,7 @@ void bind_columns(nb::module_& module) {
       .def_prop_ro("type", &Column::type)
       .def_prop_ro("levels", [](const Column& column) { return column.spec().levels; })
       .def("__len__", &Column::size)
-      .def("values", [](const Column& column) { return to_numpy(values_of(column)); });
+      .def("values", [](const Column& column) { return to_numpy(column.to_vector()); });
   nb::class_<NumberSpecs>(module, "NumberSpecs")
       .def(nb::init<std::vector<std::string>>(), "names"_a)
       .def(nb::init<std::size_t>(), "count"_a);

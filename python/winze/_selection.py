@@ -103,13 +103,9 @@ class FeatureSelector(SelectorMixin, SelectionParameters, ReportableEstimator):
             return self.task
         if not hasattr(self.estimator, "fit"):
             raise ValueError(f"estimator must be a scikit-learn estimator; got {self.estimator!r}")
-        return (
-            "classification"
-            if is_classifier(self.estimator)
-            else "regression"
-            if is_regressor(self.estimator)
-            else "auto"
-        )
+        if is_classifier(self.estimator):
+            return "classification"
+        return "regression" if is_regressor(self.estimator) else "auto"
 
 
 def _is_native(estimator: Any) -> bool:

@@ -31,8 +31,8 @@ function(add_fuzzer name)
 endfunction()
 
 add_part(basics base/error base/text data/calendar)
-add_part(formulas base/context data/column data/table kernels/arithmetic formula/evaluate formula/formula
-         formula/operators formula/parse formula/recipe formula/text)
+add_part(formulas base/context base/matrix data/column data/conform data/rows data/table kernels/arithmetic
+         formula/evaluate formula/formula formula/operators formula/parse formula/recipe formula/text)
 add_part(text_files io/dates io/layout io/records io/spelling)
 
 add_fuzzer(formula formulas)

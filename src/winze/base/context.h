@@ -45,6 +45,9 @@ class Context {
   // Callable from any thread. The listener hears it on the thread that made the context, at most ten times a second,
   // and not at all in a call that ends quickly.
   void progress(std::string_view stage, double share_done);
+  void progress(std::string_view stage, std::size_t done, std::size_t total) {
+    progress(stage, static_cast<double>(done) / static_cast<double>(total));
+  }
 
  private:
   struct Pool;

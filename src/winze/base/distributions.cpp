@@ -34,8 +34,6 @@ double invert(const Tail& tail, double wanted) {
 
 }  // namespace
 
-double normal_tail(double z) { return std::erfc(z / std::numbers::sqrt2) / 2; }
-
 double t_tail(double t, double freedom) {
   const double beyond = f_tail(t * t, 1, freedom) / 2;
   return t > 0 ? beyond : 1 - beyond;
@@ -66,10 +64,6 @@ double normal_quantile(double probability) {
 double t_quantile(double probability, double freedom) {
   const double size = invert([&](double t) { return t_tail(t, freedom); }, std::min(probability, 1 - probability));
   return probability < 0.5 ? -size : size;
-}
-
-double chi_square_quantile(double probability, double freedom) {
-  return invert([&](double statistic) { return chi_square_tail(statistic, freedom); }, 1 - probability);
 }
 
 double log_gamma(double x) { return boost::math::lgamma(x, Policy{}); }

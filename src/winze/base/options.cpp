@@ -14,12 +14,6 @@ namespace {
 using List = std::vector<std::string>;
 using Weights = std::map<std::string, double>;
 
-std::optional<double> as_number(const OptionValue& value) {
-  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
-  if (const auto* number = std::get_if<double>(&value)) return *number;
-  return std::nullopt;
-}
-
 bool in_range(const Allowed& allowed, double number) {
   return std::isfinite(number) && number <= allowed.high &&
          (allowed.excludes_low ? number > allowed.low : number >= allowed.low);
@@ -74,6 +68,12 @@ Weights parse_weights(const OptionInfo& option, const std::string& text) {
 }
 
 }  // namespace
+
+std::optional<double> as_number(const OptionValue& value) {
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) return static_cast<double>(*integer);
+  if (const auto* number = std::get_if<double>(&value)) return *number;
+  return std::nullopt;
+}
 
 std::string to_text(const OptionValue& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";

@@ -61,6 +61,9 @@ OptionValue parse_option(const OptionInfo& option, const std::string& text);
 
 std::string to_text(const OptionValue& value);
 
+// An integer or a number; nothing for any other kind.
+std::optional<double> as_number(const OptionValue& value);
+
 // Such as "an integer of at least 1" or "one of gini, entropy".
 std::string describe_allowed(const OptionInfo& option);
 

@@ -116,4 +116,16 @@ std::vector<double> ranks(std::span<const double> values, std::span<const double
   return result;
 }
 
+std::vector<std::size_t> highest_first(std::span<const double> values) {
+  std::vector<std::size_t> order = all_positions(values.size());
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return values[a] > values[b]; });
+  return order;
+}
+
+std::vector<std::size_t> largest_first(std::span<const double> values) {
+  std::vector<double> sizes;
+  for (const double value : values) sizes.push_back(std::abs(value));
+  return highest_first(sizes);
+}
+
 }  // namespace winze

@@ -12,6 +12,25 @@ std::string_view trimmed(std::string_view text) {
   return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string in_lower_case(std::string text) {
+  for (char& byte : text) {
+    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
+  }
+  return text;
+}
+
+std::string_view cut_to(std::string_view text, std::size_t bytes) {
+  const auto is_continuation = [](char byte) { return (byte & 0xC0) == 0x80; };
+  while (bytes > 0 && bytes < text.size() && is_continuation(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
+std::string enclosed(std::string_view text, char quote) {
+  std::string result(1, quote);
+  for (const char byte : text) result.append(byte == quote ? 2 : 1, byte);
+  return result + quote;
+}
+
 std::string join(std::span<const std::string> parts, std::string_view separator) {
   return fmt::to_string(fmt::join(parts, separator));
 }

@@ -86,11 +86,9 @@ std::vector<double> even_edges(const Tally& tally, std::size_t max_bins) {
 }
 
 Binning bin_numbers(const Column& column, std::span<const double> weights, int max_bins, const Rows& sample) {
-  std::vector<double> values(sample.empty() ? column.size() : sample.size());
-  std::vector<double> sample_weights(weights.empty() ? 0 : sample.size());
-  if (sample.empty()) column.read(0, values);
+  std::vector<double> values = sample.empty() ? column.to_vector() : std::vector<double>(sample.size());
   for (std::size_t i = 0; i < sample.size(); ++i) values[i] = column[sample[i]];
-  for (std::size_t i = 0; i < sample_weights.size(); ++i) sample_weights[i] = weights[sample[i]];
+  const std::vector<double> sample_weights = weights.empty() ? std::vector<double>{} : items_at(weights, sample);
 
   Tally tally = tally_values(values, sample.empty() ? weights : sample_weights);
   Binning binning;
@@ -114,7 +112,7 @@ Binning bin_levels(const Column& column, std::span<const double> weights, int ma
   std::erase_if(levels, [&](std::uint32_t level) { return rows[level] == 0; });
   const std::size_t present = levels.size();
   if (present > many_levels) std::erase_if(levels, [&](std::uint32_t level) { return rows[level] < few_rows; });
-  std::stable_sort(levels.begin(), levels.end(), [&](std::uint32_t a, std::uint32_t b) { return rows[a] > rows[b]; });
+  sort_highest_first(levels, [&](std::uint32_t level) { return rows[level]; });
   binning.last_is_shared = levels.size() < present || std::ssize(levels) > max_bins;
   if (binning.last_is_shared) levels.resize(std::min<std::size_t>(levels.size(), max_bins - 1));
   binning.bins = 1 + levels.size() + static_cast<std::size_t>(binning.last_is_shared);

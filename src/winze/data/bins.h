@@ -41,10 +41,15 @@ class BinnedColumn {
   const std::uint16_t* wide() const { return static_cast<const std::uint16_t*>(codes_.get()); }
   std::size_t operator[](std::size_t row) const { return is_narrow() ? narrow()[row] : wide()[row]; }
 
+  // Calls `use` with a pointer to the codes, whichever their width.
+  template <class Use>
+  auto with_codes(const Use& use) const {
+    return is_narrow() ? use(narrow()) : use(wide());
+  }
   // Writes the bin of each of the rows.
   template <class Out>
   void gather(std::span<const Row> rows, Out* out) const {
-    is_narrow() ? gather_from(narrow(), rows, out) : gather_from(wide(), rows, out);
+    with_codes([&](const auto* codes) { gather_from(codes, rows, out); });
   }
 
   BinnedColumn take(std::span<const Row> rows) const;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <stdexcept>
 #include <unordered_map>
 
@@ -13,15 +12,15 @@
 
 namespace winze {
 
-Rows all_rows(std::size_t count) {
-  Rows rows(count);
-  std::iota(rows.begin(), rows.end(), 0);
-  return rows;
-}
-
 std::string_view type_name(ColumnType type) {
   constexpr std::array names{"number", "boolean", "category", "date"};
   return names.at(static_cast<std::size_t>(type));
+}
+
+std::vector<std::string> joint_levels(const ColumnSpec& a, const ColumnSpec& b) {
+  std::vector<std::string> levels;
+  std::set_union(a.levels.begin(), a.levels.end(), b.levels.begin(), b.levels.end(), std::back_inserter(levels));
+  return levels;
 }
 
 Column::Column(ColumnSpec spec, std::vector<double> values)
@@ -73,6 +72,12 @@ void Column::read(std::size_t first_row, std::span<double> out) const {
   }
 }
 
+std::vector<double> Column::to_vector() const {
+  std::vector<double> copy(size());
+  read(0, copy);
+  return copy;
+}
+
 std::span<const double> Column::values() const {
   if (!dense_) throw std::logic_error("Column::values needs a dense column");
   return {static_cast<const double*>(view_.first), view_.size};
@@ -93,12 +98,6 @@ Column Column::slice(std::size_t begin, std::size_t end) const {
 }
 
 Column Column::with_values(std::vector<double> values) const { return {spec_, std::move(values)}; }
-
-Column Column::renamed(std::string name) const {
-  Column copy = *this;
-  copy.spec_ = std::make_shared<const ColumnSpec>(ColumnSpec{std::move(name), spec_->type, spec_->levels});
-  return copy;
-}
 
 Column Column::as_category() const {
   if (is_category()) return *this;

@@ -10,13 +10,9 @@
 #include <string_view>
 #include <vector>
 
+#include "winze/data/rows.h"
+
 namespace winze {
-
-using Row = std::uint32_t;
-using Rows = std::vector<Row>;
-
-// 0, 1, ... count - 1.
-Rows all_rows(std::size_t count);
 
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
 
@@ -38,6 +34,9 @@ struct ColumnSpec {
   bool is_category() const { return type == ColumnType::category; }
   bool operator==(const ColumnSpec&) const = default;
 };
+
+// The levels that either has.
+std::vector<std::string> joint_levels(const ColumnSpec& a, const ColumnSpec& b);
 
 // Memory that a column reads and never writes, such as one column of the caller's row-major array.
 struct ColumnView {
@@ -72,6 +71,7 @@ class Column {
 
   // Fills `out` from `first_row` on. A few hundred rows of every column at a time is fast in any memory layout.
   void read(std::size_t first_row, std::span<double> out) const;
+  std::vector<double> to_vector() const;
 
   // Whether `values` may be called. A column made from a vector is dense; for a view, see `dense(Table)`.
   bool is_dense() const { return dense_; }
@@ -83,8 +83,6 @@ class Column {
   Column take(std::span<const Row> rows) const;            // a dense copy
   Column slice(std::size_t begin, std::size_t end) const;  // shares the memory
   Column with_values(std::vector<double> values) const;    // the same name, type and levels
-  Column renamed(std::string name) const;
-
   // Each distinct value becomes a level, spelled by `value_text`.
   Column as_category() const;
 

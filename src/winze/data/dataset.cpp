@@ -1,30 +1,28 @@
 #include "winze/data/dataset.h"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <numeric>
-#include <unordered_map>
 #include <unordered_set>
 
+#include "winze/base/key_index.h"
 #include "winze/base/limits.h"
+#include "winze/base/statistics.h"
+#include "winze/base/take.h"
 #include "winze/base/text.h"
 
 namespace winze {
 namespace {
 
+// An empty list, which stands for a default, stays empty.
 template <class Value>
 std::vector<Value> taken(const std::vector<Value>& values, std::span<const Row> rows) {
-  std::vector<Value> out(values.empty() ? 0 : rows.size());
-  for (std::size_t i = 0; i < out.size(); ++i) out[i] = values[rows[i]];
-  return out;
+  return values.empty() ? values : items_at(values, rows);
 }
 
 std::vector<double> copy_of(const Column& column, std::size_t rows, std::string_view role) {
   require(column.size() == rows, "the {} has {} rows; the table has {}", role, column.size(), rows);
-  std::vector<double> values(rows);
-  column.read(0, values);
-  return values;
+  return column.to_vector();
 }
 
 std::vector<double> read_weights(const Column& column, std::size_t rows) {
@@ -39,13 +37,9 @@ std::vector<double> read_weights(const Column& column, std::size_t rows) {
 
 // Rows with no group share one: they may well be the same customer.
 std::vector<std::uint32_t> number_groups(const std::vector<double>& values) {
-  std::unordered_map<double, std::uint32_t> number_of;
-  std::vector<std::uint32_t> groups;
-  for (const double value : values) {
-    const double key = std::isnan(value) ? std::numeric_limits<double>::infinity() : value;
-    groups.push_back(number_of.try_emplace(key, static_cast<std::uint32_t>(number_of.size())).first->second);
-  }
-  return groups;
+  std::vector<std::uint64_t> keys(values.size());
+  std::transform(values.begin(), values.end(), keys.begin(), key_bits);
+  return number_keys(keys).numbers;
 }
 
 void number_classes(Dataset& data, const ColumnSpec& labels) {
@@ -72,21 +66,26 @@ Column as_numbers(const Column& target) {
 }
 
 void require_unique_names(const Table& table) {
-  // A node for each name would cost more than some scores of a wide table do.
-  std::vector<const Column*> slots(std::bit_ceil(table.width() * 3 / 2 + 1));
-  for (const Column& column : table.columns()) {
-    std::size_t slot = std::hash<std::string>{}(column.name()) & (slots.size() - 1);
-    for (; slots[slot] != nullptr; slot = (slot + 1) & (slots.size() - 1)) {
-      require(slots[slot]->name() != column.name(), "two columns are named \"{}\"", column.name());
-    }
-    slots[slot] = &column;
+  KeyIndex index(table.width());
+  for (std::size_t j = 0; j < table.width(); ++j) {
+    const std::string& name = table[j].name();
+    const auto is_name = [&](std::uint32_t earlier) { return table[earlier].name() == name; };
+    require(index.insert(std::hash<std::string>{}(name), is_name) == j, "two columns are named \"{}\"", name);
   }
 }
 
 }  // namespace
 
+std::string_view task_name(Task task) { return task == Task::classification ? "classification" : "regression"; }
+
 double Dataset::total_weight() const {
   return weights.empty() ? static_cast<double>(rows()) : std::accumulate(weights.begin(), weights.end(), 0.0);
+}
+
+std::vector<double> Dataset::class_totals() const {
+  std::vector<double> totals(target.classes.size());
+  for (std::size_t row = 0; row < rows(); ++row) totals[static_cast<std::size_t>(y[row])] += weight(row);
+  return totals;
 }
 
 Dataset Dataset::take(std::span<const Row> rows) const {
@@ -98,11 +97,13 @@ Dataset Dataset::take(std::span<const Row> rows) const {
           taken(time, rows),
           source_rows.empty() ? Rows(rows.begin(), rows.end()) : taken(source_rows, rows),
           rows_without_target,
-          sampled_from};
+          sampled_from,
+          source_size};
 }
 
 Dataset Dataset::with_table(Table other) const {
-  return {std::move(other), target, y, weights, groups, time, source_rows, rows_without_target, sampled_from};
+  return {std::move(other),    target,       y,          weights, groups, time, source_rows,
+          rows_without_target, sampled_from, source_size};
 }
 
 Task infer_task(const Column& target) {
@@ -127,6 +128,7 @@ Dataset make_dataset(const Table& features, const Roles& roles) {
   const Column target = task == Task::regression ? as_numbers(roles.target) : roles.target;
 
   Dataset data{features, {target.name(), task, {}, target.type()}, copy_of(target, rows, "target")};
+  data.source_size = rows;
   if (roles.weights) data.weights = read_weights(*roles.weights, rows);
   if (roles.groups) data.groups = number_groups(copy_of(*roles.groups, rows, "group column"));
   if (roles.time) {
@@ -154,7 +156,7 @@ Dataset make_dataset(const Table& features, const Roles& roles) {
 }
 
 void require_varied_target(const Dataset& data) {
-  if (std::any_of(data.y.begin(), data.y.end(), [&](double value) { return value != data.y.front(); })) return;
+  if (varies(data.y)) return;
   const bool classes = data.target.is_classification();
   fail("target \"{}\" is constant: {} of {} \"{}\", so there is nothing to learn", data.target.name,
        counted(data.rows(), "sample"), classes ? "one class," : "the value",

@@ -8,6 +8,8 @@ namespace winze {
 
 enum class Task { classification, regression };
 
+std::string_view task_name(Task task);
+
 struct TargetSpec {
   std::string name;
   Task task = Task::regression;
@@ -34,13 +36,19 @@ struct Dataset {
   Rows source_rows = {};                   // where rows were left out: each row's place in the user's table
   std::size_t rows_without_target = 0;
   std::size_t sampled_from = 0;  // where the user's table is a sample: the rows of the whole
+  std::size_t source_size = 0;   // the rows of the user's table, with those left out
 
   std::size_t rows() const { return y.size(); }
   double weight(std::size_t row) const { return weights.empty() ? 1.0 : weights[row]; }
   double total_weight() const;
+  double mean_weight() const { return total_weight() / static_cast<double>(rows()); }
+  // The weight of each class's rows.
+  std::vector<double> class_totals() const;
+  Row source_row(std::size_t row) const { return source_rows.empty() ? static_cast<Row>(row) : source_rows[row]; }
   Dataset take(std::span<const Row> rows) const;
   // The same rows, described by other columns.
   Dataset with_table(Table other) const;
+  Dataset without_columns() const { return with_table(Table({}, rows())); }
 };
 
 // The columns that say how to learn, each as long as the table.

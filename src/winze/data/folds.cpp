@@ -1,82 +1,20 @@
 #include "winze/data/folds.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
+#include "winze/base/statistics.h"
 #include "winze/base/text.h"
+#include "winze/data/units.h"
 
 namespace winze {
 namespace {
 
-using Units = std::vector<std::uint32_t>;
-
-std::uint64_t bits_of(double value) { return std::isnan(value) ? 1 : std::bit_cast<std::uint64_t>(value + 0.0); }
-
-std::vector<std::uint64_t> row_hashes(const Dataset& data) {
-  std::vector<std::uint64_t> hashes(data.rows());
-  std::array<double, 256> block{};
-  for (std::size_t first = 0; first < data.rows(); first += block.size()) {
-    const std::size_t count = std::min(block.size(), data.rows() - first);
-    for (std::size_t i = 0; i < count; ++i) hashes[first + i] = scramble(bits_of(data.y[first + i]) + 1);
-    for (const Column& column : data.table.columns()) {
-      column.read(first, {block.data(), count});
-      for (std::size_t i = 0; i < count; ++i) hashes[first + i] = scramble(hashes[first + i] + bits_of(block[i]));
-    }
-  }
-  return hashes;
-}
-
-// Numbers equal keys alike, in order of first appearance; `firsts` gets each number's first row.
-template <class Key>
-Units number_keys(const std::vector<Key>& keys, Rows& firsts) {
-  constexpr std::uint32_t vacant = ~std::uint32_t{0};
-  Units slots(std::bit_ceil(2 * keys.size() + 1), vacant);
-  Units units(keys.size());
-  for (Row row = 0; row < keys.size(); ++row) {
-    std::size_t slot = scramble(keys[row]) & (slots.size() - 1);
-    while (slots[slot] != vacant && keys[firsts[slots[slot]]] != keys[row]) slot = (slot + 1) & (slots.size() - 1);
-    if (slots[slot] == vacant) {
-      slots[slot] = static_cast<std::uint32_t>(firsts.size());
-      firsts.push_back(row);
-    }
-    units[row] = slots[slot];
-  }
-  return units;
-}
-
-// Whether distinct rows would often match in every column, were the columns independent. The column that tells rows
-// apart best is left out: rows that follow from one column, as from a product's code, are not copies.
-bool alike_by_chance(const Dataset& data, const Rows& distinct) {
-  constexpr double rare = 0.05;
-  constexpr std::size_t fewest_distinct = 30;
-  if (distinct.size() < fewest_distinct) return true;
-  const Rows sample = sample_rows(distinct.size(), 2'000, 0);
-  const auto count = static_cast<double>(sample.size());
-  auto expected_matches = static_cast<double>(distinct.size());
-  double left_out = 1;
-  for (std::size_t j = 0; j < data.table.width() && expected_matches >= rare; ++j) {
-    std::vector<std::uint64_t> values;
-    for (const Row i : sample) values.push_back(bits_of(data.table[j][distinct[i]]));
-    std::sort(values.begin(), values.end());
-    double pairs = 0;
-    for (std::size_t i = 1, run = 0; i < values.size(); ++i) {
-      run = values[i] == values[i - 1] ? run + 1 : 0;
-      pairs += static_cast<double>(run);
-    }
-    const double chance = 2 * pairs / (count * (count - 1));
-    expected_matches *= std::max(chance, left_out);
-    left_out = std::min(chance, left_out);
-  }
-  return expected_matches >= rare;
-}
-
 // Deals whole units to parts with the given shares of the rows, keeping each class's shares as well.
 std::vector<int> deal_units(const Dataset& data, const std::vector<double>& shares, std::uint64_t seed) {
   const Units units = inseparable_units(data);
-  const std::size_t unit_count = *std::max_element(units.begin(), units.end()) + 1;
+  const std::size_t unit_count = count_units(units);
   std::vector<std::uint32_t> size(unit_count);
   std::vector<std::uint32_t> label(unit_count);
   for (Row row = 0; row < data.rows(); ++row) {
@@ -120,17 +58,19 @@ std::vector<int> cut_time(const Dataset& data, const std::vector<double>& shares
   return parts;
 }
 
-// A unit with rows on both sides of a cut in time is kept on one of them, drawn at random.
+// A unit with rows on both sides of a cut in time is kept on one of them, drawn at random: a third are tested.
 void part_units(Fold& fold, const Units& units, std::uint64_t seed) {
+  constexpr std::uint8_t trained = 1;
+  constexpr std::uint8_t tested = 2;
   std::vector<std::uint8_t> sides(units.size());
-  for (const Row row : fold.train) sides[units[row]] |= 1;
-  for (const Row row : fold.test) sides[units[row]] |= 2;
+  for (const Row row : fold.train) sides[units[row]] |= trained;
+  for (const Row row : fold.test) sides[units[row]] |= tested;
   Rows on_both = all_rows(sides.size());
-  std::erase_if(on_both, [&](Row unit) { return sides[unit] != 3; });
+  std::erase_if(on_both, [&](Row unit) { return sides[unit] != (trained | tested); });
   Random{seed, "units across time"}.shuffle(on_both);
-  for (std::size_t i = 0; i < on_both.size(); ++i) sides[on_both[i]] = i % 3 == 0 ? 2 : 1;
-  std::erase_if(fold.train, [&](Row row) { return sides[units[row]] == 2; });
-  std::erase_if(fold.test, [&](Row row) { return sides[units[row]] == 1; });
+  for (std::size_t i = 0; i < on_both.size(); ++i) sides[on_both[i]] = i % 3 == 0 ? tested : trained;
+  std::erase_if(fold.train, [&](Row row) { return sides[units[row]] == tested; });
+  std::erase_if(fold.test, [&](Row row) { return sides[units[row]] == trained; });
 }
 
 std::vector<Fold> split(const Dataset& data, const std::vector<double>& shares, int first_tested, std::uint64_t seed) {
@@ -159,19 +99,8 @@ std::vector<Fold> split(const Dataset& data, const std::vector<double>& shares, 
 
 }  // namespace
 
-std::vector<std::uint32_t> inseparable_units(const Dataset& data) {
-  Rows firsts;
-  if (!data.groups.empty()) return number_keys(data.groups, firsts);
-  Units units = number_keys(row_hashes(data), firsts);
-  if (firsts.size() < data.rows() && alike_by_chance(data, firsts)) return all_rows(data.rows());
-  return units;
-}
-
 bool can_split(const Dataset& data) {
-  const auto varies = [](const auto& values) {
-    return values.empty() || std::any_of(values.begin(), values.end(), [&](auto value) { return value != values[0]; });
-  };
-  return data.rows() >= 2 && varies(data.groups) && varies(data.time);
+  return data.rows() >= 2 && (data.groups.empty() || varies(data.groups)) && (data.time.empty() || varies(data.time));
 }
 
 std::vector<Fold> make_folds(const Dataset& data, int count, std::uint64_t seed) {
@@ -183,17 +112,6 @@ std::vector<Fold> make_folds(const Dataset& data, int count, std::uint64_t seed)
 
 Fold make_holdout(const Dataset& data, double test_share, std::uint64_t seed) {
   return std::move(split(data, {1 - test_share, test_share}, 1, seed).front());
-}
-
-Rows sample_rows(std::size_t rows, std::size_t count, std::uint64_t seed) {
-  if (count >= rows) return all_rows(rows);
-  Random random{seed, "sample"};
-  Rows sample;
-  sample.reserve(count);
-  for (Row row = 0; sample.size() < count; ++row) {
-    if (random.below(rows - row) < count - sample.size()) sample.push_back(row);
-  }
-  return sample;
 }
 
 }  // namespace winze

@@ -9,6 +9,8 @@ namespace winze {
 
 using Schema = std::vector<ColumnSpec>;
 
+std::vector<std::string> column_names(const Schema& schema);
+
 // Columns of one length. Immutable; a copy shares their memory.
 class Table {
  public:

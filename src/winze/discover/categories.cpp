@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "winze/base/sort.h"
 #include "winze/discover/pairs.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
@@ -159,7 +160,7 @@ std::vector<Key*> most_promising(std::vector<Key>& keys, std::size_t count, cons
   for (Key& key : keys) {
     if (key.promise(scorer) > 10) order.push_back(&key);
   }
-  std::stable_sort(order.begin(), order.end(), [&](Key* a, Key* b) { return a->promise(scorer) > b->promise(scorer); });
+  sort_highest_first(order, [&](const Key* key) { return key->promise(scorer); });
   order.resize(std::min(count, order.size()));
   return order;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "winze/base/linear_algebra.h"
+#include "winze/base/take.h"
 #include "winze/formula/evaluate.h"
 #include "winze/kernels/dense.h"
 
@@ -39,7 +40,7 @@ Correlations::Correlations(const Search& search, std::span<const std::size_t> co
   });
   std::erase_if(variables, [](const Variable& variable) { return variable.summary.deviation == 0; });
 
-  const double mean_weight = data.total_weight() / static_cast<double>(data.rows());
+  const double mean_weight = data.mean_weight();
   for (std::size_t row = 0; row < rows && !data.weights.empty(); ++row)
     weights.push_back(static_cast<float>(data.weights[row] / mean_weight));
   matrix = gram(standard_columns(), rows, search.context, weights);
@@ -98,13 +99,7 @@ std::vector<Step> select_forward(const Matrix& covariances, std::vector<double> 
 
 std::optional<std::vector<double>> regress(const Matrix& covariances, std::span<const double> with_target,
                                            std::span<const std::size_t> chosen) {
-  Matrix among(chosen.size(), chosen.size());
-  std::vector<double> right;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    for (std::size_t j = 0; j < chosen.size(); ++j) among(i, j) = covariances(chosen[i], chosen[j]);
-    right.push_back(with_target[chosen[i]]);
-  }
-  return solve_positive_definite(among, right);
+  return solve_positive_definite(submatrix(covariances, chosen, chosen), items_at(with_target, chosen));
 }
 
 }  // namespace winze

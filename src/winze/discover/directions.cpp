@@ -1,9 +1,9 @@
 #include "winze/discover/directions.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "winze/base/linear_algebra.h"
+#include "winze/base/sort.h"
 #include "winze/kernels/dense.h"
 
 namespace winze {
@@ -20,12 +20,10 @@ std::vector<std::size_t> summable_columns(const Search& search) {
 
 // `loadings` are on the standardised variables. The heaviest term gets a coefficient of 1.
 Formula weighted_sum(const Correlations& among, std::span<const std::size_t> chosen, std::span<const double> loadings) {
-  Rows order = all_rows(chosen.size());
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Row a, Row b) { return std::abs(loadings[a]) > std::abs(loadings[b]); });
+  const std::vector<std::size_t> order = largest_first(loadings);
   const auto in_units = [&](std::size_t i) { return loadings[i] / among.variables[chosen[i]].summary.deviation; };
   std::vector<Term> terms;
-  for (const Row i : order) {
+  for (const std::size_t i : order) {
     const Variable& variable = among.variables[chosen[i]];
     const double coefficient = in_units(i) / in_units(order[0]);
     // One missing term would make the whole sum missing.
@@ -135,10 +133,7 @@ Candidates component_candidates(Search& search) {
   std::vector<Formula> formulas;
   for (std::size_t k = count; k-- > count - most_components && system.values[k] > 1.1 * noise;) {
     const auto vector = system.vectors.row(k);
-    std::vector<std::size_t> chosen(count);
-    std::iota(chosen.begin(), chosen.end(), 0);
-    std::stable_sort(chosen.begin(), chosen.end(),
-                     [&](std::size_t a, std::size_t b) { return std::abs(vector[a]) > std::abs(vector[b]); });
+    std::vector<std::size_t> chosen = largest_first(vector);
     std::vector<double> loadings;
     for (const std::size_t j : chosen) {
       if (loadings.size() < most_terms && std::abs(vector[j]) > 0.25 * std::abs(vector[chosen[0]]))

@@ -5,6 +5,7 @@
 
 #include "winze/base/distributions.h"
 #include "winze/base/sort.h"
+#include "winze/data/units.h"
 #include "winze/discover/for_trees.h"
 #include "winze/discover/linear_design.h"
 #include "winze/formula/evaluate.h"
@@ -36,9 +37,7 @@ Table feature_table(const std::vector<Feature>& features, const Table& table, Co
 std::vector<std::uint32_t> clusters_of(const Dataset& data, const Rows& tested) {
   std::vector<std::uint32_t> clusters(tested.size());
   if (data.groups.empty() && !data.time.empty()) {
-    std::vector<double> times;
-    for (const Row row : tested) times.push_back(data.time[row]);
-    const Rows order = sort_order(times);
+    const Rows order = sort_order(items_at(data.time, tested));
     for (std::size_t place = 0; place < order.size(); ++place)
       clusters[order[place]] = place * stretches_of_time / order.size();
   } else {
@@ -46,11 +45,6 @@ std::vector<std::uint32_t> clusters_of(const Dataset& data, const Rows& tested) 
     for (std::size_t i = 0; i < tested.size(); ++i) clusters[i] = units[tested[i]];
   }
   return clusters;
-}
-
-Rows rows_at(const Rows& rows, Rows places) {
-  for (Row& place : places) place = rows[place];
-  return places;
 }
 
 }  // namespace
@@ -84,7 +78,7 @@ Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) cons
   }
   Matrix mean(data_.rows(), data_.target.scores());
   for (const Fold& stop : stops) {
-    const Fold rows{rows_at(fold.train, stop.train), rows_at(fold.train, stop.test)};
+    const Fold rows{items_at(fold.train, stop.train), items_at(fold.train, stop.test)};
     axpy(1 / static_cast<double>(stops.size()), boost(bins, data_, rows, options, job_.context).scores.values,
          mean.values);
     ++options.seed;

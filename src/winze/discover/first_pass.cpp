@@ -7,6 +7,7 @@
 #include "winze/discover/pairs.h"
 #include "winze/formula/evaluate.h"
 #include "winze/select/column_scores.h"
+#include "winze/select/model_scores.h"
 
 namespace winze {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "winze/base/take.h"
 #include "winze/discover/shortlist.h"
 
 #include "winze/formula/statistics.h"
@@ -26,12 +27,6 @@ std::vector<std::size_t> baseline_places(const Search& search) {
   return places;
 }
 
-Bins bins_at(const Bins& bins, std::span<const std::size_t> places) {
-  Bins chosen;
-  for (const std::size_t place : places) chosen.push_back(bins[place]);
-  return chosen;
-}
-
 std::vector<Fold> inner_folds(const Search& search, int count) {
   return can_split(search.data) ? make_folds(search.data, count, search.options.seed + 1) : std::vector<Fold>{};
 }
@@ -51,7 +46,7 @@ class Contest {
  public:
   Contest(const Search& search, std::vector<Listed> shortlist, std::vector<Fold> folds)
       : search_(search),
-        columns_(bins_at(search.bins, baseline_places(search))),
+        columns_(items_at(search.bins, baseline_places(search))),
         shortlist_(std::move(shortlist)),
         folds_(std::move(folds)) {
     // A fold's test rows must meet a statistic as new rows would.
@@ -186,7 +181,7 @@ void use_boosted_baselines(Search& search) {
   if (folds.empty() || search.modelled.empty()) return;
 
   const std::vector<std::size_t> places = baseline_places(search);
-  const Bins bins = bins_at(search.bins, places);
+  const Bins bins = items_at(search.bins, places);
   BoostingOptions additive = quick_booster(search.data.rows(), search.options.seed);
   additive.max_leaf_nodes = 2;
   additive.learning_rate = 0.5;
@@ -216,9 +211,7 @@ void use_boosted_baselines(Search& search) {
 
   search.baseline_loss = loss;
   for (std::size_t k = 0; k < std::min<std::size_t>(baselines.back().columns, 8); ++k) {
-    std::vector<double> predictions(search.data.rows());
-    for (std::size_t row = 0; row < predictions.size(); ++row) predictions[row] = baselines.back()(row, k);
-    search.baseline_score = std::max(search.baseline_score, search.scorer.score(std::move(predictions))[0]);
+    search.baseline_score = std::max(search.baseline_score, search.scorer.score(baselines.back().column(k))[0]);
   }
 }
 
@@ -231,8 +224,7 @@ std::vector<Feature> select_for_trees(Search& search, const Candidates& candidat
   const std::size_t used =
       std::clamp<std::size_t>(contest_rows / search.data.rows(), 1, std::min<std::size_t>(3, folds.size()));
   folds.erase(folds.begin(), folds.end() - used);
-  std::vector<std::size_t> everyone(shortlist.size());
-  std::iota(everyone.begin(), everyone.end(), 0);
+  const std::vector<std::size_t> everyone = all_positions(shortlist.size());
   const Contest contest(search, std::move(shortlist), std::move(folds));
 
   search.progress("choosing features", 0.7);

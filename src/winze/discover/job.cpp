@@ -16,7 +16,7 @@ Dataset working_rows(const Dataset& data, std::uint64_t seed, Context& context) 
   Dataset sample = data.rows() <= rows ? data.with_table(dense(data.table, context))
                                        : data.take(sample_rows(data.rows(), rows, seed));
   if (!counts_copies(data.weights)) {
-    const double mean_weight = sample.total_weight() / static_cast<double>(sample.rows());
+    const double mean_weight = sample.mean_weight();
     for (double& weight : sample.weights) weight /= mean_weight;
   }
   return sample;

@@ -50,17 +50,14 @@ bool determines_target(std::vector<double> values, const Dataset& data) {
 }
 
 bool column_leaks(std::size_t column, const Search& search) {
-  const std::span<const double> values = search.data.table[column].values();
-  return determines_target({values.begin(), values.end()}, search.data);
+  return determines_target(search.data.table[column].to_vector(), search.data);
 }
 
 }  // namespace
 
 std::vector<std::string> leaking_columns(const Search& search) {
   std::vector<std::size_t> columns = search.modelled;
-  std::stable_sort(columns.begin(), columns.end(), [&](std::size_t a, std::size_t b) {
-    return search.columns[a].scores[0] > search.columns[b].scores[0];
-  });
+  sort_highest_first(columns, [&](std::size_t column) { return search.columns[column].scores[0]; });
   columns.resize(std::min(columns.size(), checked_columns));
   std::vector<std::string> leaks;
   for (const std::size_t column : columns) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "winze/base/statistics.h"
+#include "winze/base/take.h"
 #include "winze/data/folds.h"
 #include "winze/kernels/dense.h"
 #include "winze/learn/linear.h"
@@ -49,8 +51,7 @@ std::vector<double> times(const Matrix& matrix, std::span<const double> vector) 
 }  // namespace
 
 Table without_outliers(const Table& table, const Rows& train) {
-  Rows sample = sample_rows(train.size(), 4'096, 0);
-  for (Row& row : sample) row = train[row];
+  const Rows sample = items_at(train, sample_rows(train.size(), 4'096, 0));
   std::vector<Column> columns = table.columns();
   for (Column& column : columns) {
     if (column.is_category()) continue;
@@ -65,15 +66,9 @@ Matrix linear_scores(const Dataset& data, const Rows& train, Context& context) {
   options.tol = 1e-4;
   options.max_iter = 100;
   Dataset fitted = train.size() == data.rows() ? data : data.take(train);
-  const double mean_weight = fitted.total_weight() / static_cast<double>(fitted.rows());
+  const double mean_weight = fitted.mean_weight();
   for (double& weight : fitted.weights) weight /= mean_weight;  // the penalty must not depend on their unit
-  if (std::all_of(fitted.y.begin(), fitted.y.end(), [&](double y) { return y == fitted.y[0]; })) {
-    Matrix scores(data.rows(), data.target.scores());
-    const Matrix constant = constant_scores(fitted);
-    for (std::size_t row = 0; row < data.rows(); ++row)
-      std::copy_n(constant.row(0).begin(), scores.columns, scores.row(row).begin());
-    return scores;
-  }
+  if (!varies(fitted.y)) return Matrix::repeating(constant_scores(fitted).row(0), data.rows());
   return fit_linear(fitted, options, context)->scores(data.table, context);
 }
 
@@ -105,7 +100,7 @@ LinearGains::LinearGains(const Dataset& data, const std::vector<std::vector<floa
       residuals_(scores.columns, std::vector<float>(rows_)) {
   // All classes share one curvature, so that one factorisation serves them all.
   const Derivatives derivatives = row_derivatives(data, scores);
-  const double mean_weight = data.total_weight() / static_cast<double>(data.rows());
+  const double mean_weight = data.mean_weight();
   const auto outputs = static_cast<double>(scores.columns);
   const double unit =
       std::sqrt(dot(derivatives.gradients.values, derivatives.gradients.values) / static_cast<double>(data.rows())) +

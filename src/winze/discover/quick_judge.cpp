@@ -20,12 +20,6 @@ Metric judging_metric(const DiscoveryOptions& options, const TargetSpec& target)
   return parse_metric(options.metric.value_or(target.is_classification() ? "accuracy" : "r2"), target.task);
 }
 
-std::optional<double> given_threshold(const OptionValue& threshold) {
-  if (const auto* whole = std::get_if<std::int64_t>(&threshold)) return static_cast<double>(*whole);
-  if (const auto* number = std::get_if<double>(&threshold)) return *number;
-  return {};
-}
-
 // Cross-validated scores, negated where lower is better.
 class QuickJudge {
  public:
@@ -81,8 +75,8 @@ std::size_t best_count(const Search& search, const std::vector<Feature>& feature
 void check_quick_judge(const DiscoveryOptions& options, const TargetSpec& target) {
   judging_metric(options, target);
   const auto* rule = std::get_if<std::string>(&options.threshold);
-  require(rule != nullptr || given_threshold(options.threshold),
-          "threshold must be a number, columns, cv or parents; got {}", to_text(options.threshold));
+  require(rule != nullptr || as_number(options.threshold), "threshold must be a number, columns, cv or parents; got {}",
+          to_text(options.threshold));
   require(options.judge != Judge::model || (!options.metric && rule != nullptr && *rule == "columns"),
           "metric and threshold apply to the judges knn and stump; set judge to one of them");
 }
@@ -98,7 +92,7 @@ std::vector<Feature> select_by_threshold(Search& search, const Candidates& candi
   if (sorted.empty()) return {};
   const std::string rule = to_text(search.options.threshold);
   const auto threshold_for = [&](const Candidate& candidate) {
-    if (const auto given = given_threshold(search.options.threshold)) return judge.sign() * *given;
+    if (const auto given = as_number(search.options.threshold)) return judge.sign() * *given;
     if (rule != "parents") return rule == "cv" ? sorted.front() : sorted[3 * (sorted.size() - 1) / 4];
     double best = sorted.front();
     for (const std::size_t column : columns_of(candidate.formula))

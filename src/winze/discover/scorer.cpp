@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "winze/base/sort.h"
 #include "winze/learn/loss.h"
 
 namespace winze {
@@ -10,19 +11,10 @@ namespace {
 constexpr std::size_t most_outputs = 7;
 constexpr std::size_t lane_group = 8;
 
-std::vector<double> class_weights(const Dataset& data) {
-  std::vector<double> weights(data.target.outputs());
-  for (std::size_t row = 0; row < data.rows(); ++row)
-    weights[static_cast<std::size_t>(data.y[row])] += data.weight(row);
-  return weights;
-}
-
 // The commonest classes come first.
 std::vector<std::size_t> output_of_score(const Dataset& data) {
   if (data.target.scores() == 1) return {0};
-  const std::vector<double> weights = class_weights(data);
-  Rows order = all_rows(weights.size());
-  std::stable_sort(order.begin(), order.end(), [&](Row a, Row b) { return weights[a] > weights[b]; });
+  const std::vector<std::size_t> order = highest_first(data.class_totals());
   std::vector<std::size_t> outputs(order.size());
   for (std::size_t place = 0; place < order.size(); ++place) outputs[order[place]] = place % most_outputs;
   return outputs;
@@ -94,7 +86,7 @@ Matrix constant_scores(const Dataset& data) {
   if (data.target.is_classification()) {
     const double total = data.total_weight();
     const double unseen = 0.5 * total / static_cast<double>(data.rows());
-    const std::vector<double> weights = class_weights(data);
+    const std::vector<double> weights = data.class_totals();
     for (std::size_t k = 0; k < scores.size(); ++k) {
       scores[k] = scores.size() == 1 ? std::log((weights.back() + unseen) / (weights.front() + unseen))
                                      : std::log((weights[k] + unseen) / total);
@@ -103,9 +95,7 @@ Matrix constant_scores(const Dataset& data) {
     for (std::size_t row = 0; row < data.rows(); ++row) scores[0] += data.weight(row) * data.y[row];
     scores[0] /= data.total_weight();
   }
-  Matrix matrix(data.rows(), scores.size());
-  for (std::size_t row = 0; row < data.rows(); ++row) std::copy(scores.begin(), scores.end(), matrix.row(row).begin());
-  return matrix;
+  return Matrix::repeating(scores, data.rows());
 }
 
 double mean_loss(const Dataset& data, const Matrix& scores) {

@@ -6,6 +6,8 @@
 
 #include "winze/base/muted_progress.h"
 #include "winze/base/random.h"
+#include "winze/base/sort.h"
+#include "winze/base/statistics.h"
 #include "winze/formula/evaluate.h"
 
 namespace winze {
@@ -18,8 +20,7 @@ Dataset shuffled_sample(const Dataset& data, std::uint64_t seed) {
   rows.resize(std::min(rows.size(), most_rows));
   Dataset sample = data.take(rows);
   // Rows of one moment have no future among them, so they may be split at random.
-  if (std::adjacent_find(sample.time.begin(), sample.time.end(), std::not_equal_to<>()) == sample.time.end())
-    sample.time.clear();
+  if (!varies(sample.time)) sample.time.clear();
   return sample;
 }
 
@@ -90,8 +91,7 @@ Candidate Search::candidate(Formula formula, std::string_view family) const {
 }
 
 std::vector<std::size_t> Search::most_important(std::vector<std::size_t> among, std::size_t count) const {
-  std::stable_sort(among.begin(), among.end(),
-                   [&](std::size_t a, std::size_t b) { return importance[a] > importance[b]; });
+  sort_highest_first(among, [&](std::size_t column) { return importance[column]; });
   among.resize(std::min(count, among.size()));
   return among;
 }

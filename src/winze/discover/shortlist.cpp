@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "winze/base/sort.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/statistics.h"
 #include "winze/kernels/dense.h"
@@ -92,8 +93,7 @@ std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
     });
   };
   Rows by_merit = all_rows(offered.size());
-  std::stable_sort(by_merit.begin(), by_merit.end(),
-                   [&](Row a, Row b) { return offered[a].merit() > offered[b].merit(); });
+  sort_highest_first(by_merit, [&](Row i) { return offered[i].merit(); });
   Rows kept;
   for (const Row i : by_merit) {
     const auto alike = [&](Row other) { return std::abs(dot(profiles[i], profiles[other])) > same_order; };

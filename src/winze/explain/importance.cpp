@@ -1,8 +1,5 @@
 #include "winze/explain/importance.h"
 
-#include <algorithm>
-#include <numeric>
-
 namespace winze {
 
 std::vector<Part> parts_of(const Table& table, std::span<const ColumnGroup> groups) {
@@ -26,19 +23,6 @@ std::vector<Part> parts_of(const Table& table, std::span<const ColumnGroup> grou
     if (group_of[j] == nullptr) parts.push_back({table[j].name(), {j}});
   }
   return parts;
-}
-
-std::vector<std::size_t> highest_first(std::span<const double> values) {
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return values[a] > values[b]; });
-  return order;
-}
-
-std::vector<std::size_t> largest_first(std::span<const double> values) {
-  std::vector<double> sizes;
-  for (const double value : values) sizes.push_back(std::abs(value));
-  return highest_first(sizes);
 }
 
 }  // namespace winze

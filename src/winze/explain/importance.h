@@ -33,10 +33,4 @@ struct Importance {
   Matrix repeats = {};  // of permutation importance: a row for each part, a column for each shuffle
 };
 
-// The indices of `values` from the largest in size to the smallest; ties keep their order.
-std::vector<std::size_t> largest_first(std::span<const double> values);
-
-// The same by signed value.
-std::vector<std::size_t> highest_first(std::span<const double> values);
-
 }  // namespace winze

@@ -3,15 +3,11 @@
 #include <numeric>
 
 #include "winze/explain/node_means.h"
+#include "winze/learn/bags.h"
+#include "winze/learn/split_gains.h"
 
 namespace winze {
 namespace {
-
-Importance zero_for_each_column(const Model& model, std::string measure) {
-  Importance importance{std::move(measure), {}, std::vector<double>(model.schema().size())};
-  for (const ColumnSpec& spec : model.schema()) importance.names.push_back(spec.name);
-  return importance;
-}
 
 // What a tree had to predict, one column for each of the model's scores: the value, or a 0 or 1 for each class.
 Matrix targets_of(const TreeEnsemble& model, const Dataset& data) {
@@ -103,12 +99,11 @@ class SplitJudge {
 std::vector<std::vector<double>> credits_in_sequence(const TreeEnsemble& model, const SplitJudge& judge,
                                                      const Matrix& targets, Context& context) {
   const Rows rows = all_rows(targets.rows);
-  Matrix scores(targets.rows, targets.columns);
-  for (const Row row : rows) std::copy(model.base().begin(), model.base().end(), scores.row(row).begin());
+  Matrix scores = Matrix::repeating(model.base(), targets.rows);
   Matrix residuals = targets;
   std::vector<std::vector<double>> credits;
   for (const Tree& tree : model.trees()) {
-    context.progress("judging splits", static_cast<double>(credits.size()) / static_cast<double>(model.trees().size()));
+    context.progress("judging splits", credits.size(), model.trees().size());
     if (tree.first_score == 0) {
       const Matrix predicted = apply_link(model.link(), scores);
       const std::size_t skipped = predicted.columns - targets.columns;  // one score stands for the second class
@@ -127,22 +122,9 @@ std::vector<std::vector<double>> credits_in_sequence(const TreeEnsemble& model, 
   return credits;
 }
 
-}  // namespace
-
-Importance impurity_importance(const TreeEnsemble& model) {
-  Importance importance = zero_for_each_column(model, "share of the impurity removed in training");
-  for (const Tree& tree : model.trees()) {
-    for (const Node& node : tree.nodes) {
-      if (!node.is_leaf()) importance.values[node.column] += node.gain;
-    }
-  }
-  const double total = std::accumulate(importance.values.begin(), importance.values.end(), 0.0);
-  for (double& value : importance.values) value = total > 0 ? value / total : 0;
-  return importance;
-}
-
-Importance heldout_impurity_importance(const TreeEnsemble& model, const Dataset& data, Context& context,
-                                       const UnseenRows& unseen) {
+// `unseen(tree)` gives the rows to judge a tree on; a booster is judged on all.
+Importance judged_on(const TreeEnsemble& model, const Dataset& data, Context& context,
+                     FunctionRef<Rows(std::size_t)> unseen) {
   require(data.rows() >= 2, "held-out importance needs at least 2 rows; got {}", data.rows());
   const SplitJudge judge(model, data, context);
   const Matrix targets = targets_of(model, data);
@@ -152,18 +134,38 @@ Importance heldout_impurity_importance(const TreeEnsemble& model, const Dataset&
     credits = credits_in_sequence(model, judge, targets, context);
   } else {
     context.for_each(trees.size(), [&](std::size_t t) {
-      context.progress("judging splits", static_cast<double>(t) / static_cast<double>(trees.size()));
-      const Rows rows = unseen ? unseen(t) : all_rows(data.rows());
+      context.progress("judging splits", t, trees.size());
+      const Rows rows = unseen(t);
       credits[t] = judge.credits(trees[t], rows, judge.leaves_of(trees[t], rows), targets);
     });
   }
-  Importance importance = zero_for_each_column(model, "impurity removed on unseen rows");
+  Importance importance{"impurity removed on unseen rows", column_names(model.schema()),
+                        std::vector<double>(model.schema().size())};
   for (std::size_t t = 0; t < trees.size(); ++t) {
     for (std::size_t i = 0; i < trees[t].nodes.size(); ++i) {
       if (!trees[t].nodes[i].is_leaf()) importance.values[trees[t].nodes[i].column] += credits[t][i];
     }
   }
   return importance;
+}
+
+}  // namespace
+
+Importance impurity_importance(const TreeEnsemble& model) {
+  std::vector<double> gains = split_gains(model.trees(), model.schema().size());
+  const double total = std::accumulate(gains.begin(), gains.end(), 0.0);
+  for (double& gain : gains) gain = total > 0 ? gain / total : 0;
+  return {"share of the impurity removed in training", column_names(model.schema()), std::move(gains)};
+}
+
+Importance heldout_impurity_importance(const TreeEnsemble& model, const Dataset& data, Context& context) {
+  return judged_on(model, data, context, [&](std::size_t /*tree*/) { return all_rows(data.rows()); });
+}
+
+Importance out_of_bag_importance(const TreeEnsemble& forest, const Dataset& data, const ForestOptions& options,
+                                 Context& context) {
+  return judged_on(forest, data, context,
+                   [&](std::size_t tree) { return undrawn_rows(bag_counts(data, options, tree)); });
 }
 
 }  // namespace winze

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "winze/base/linear_algebra.h"
-#include "winze/data/folds.h"
+#include "winze/base/sort.h"
 #include "winze/explain/neighbours.h"
 #include "winze/kernels/dense.h"
 #include "winze/learn/active_set.h"
@@ -31,24 +31,24 @@ struct Standardised {
 // Makes `values` centred, of unit variance, and scaled by the roots of the weights: dot products are then correlations.
 Standardised standardise(std::span<double> values, std::span<const double> weights, std::span<const double> roots) {
   const double first = values[0];
-  for (double& value : values) value -= first;  // so that a constant becomes exactly zero
+  rescale(first, 1, values);  // so that a constant becomes exactly zero
   const double mean = dot(values, weights);
   multiply(values, roots, values);
   axpy(-mean, roots, values);
   const double deviation = std::sqrt(dot(values, values));
-  const double scale = deviation > 0 ? 1 / deviation : 0;
-  for (double& value : values) value *= scale;
+  rescale(0, deviation > 0 ? 1 / deviation : 0, values);
   return {first + mean, deviation};
 }
 
 // The first `most` variables that the Lasso takes in as its penalty falls.
 std::vector<std::size_t> lasso_choice(const Matrix& products, const std::vector<double>& correlations, std::size_t most,
                                       Context& context) {
+  constexpr int most_steps = 40;  // each takes about 30% off the penalty
   const auto loss = quadratic_loss(products, correlations);
   ActiveSetSolver solver(*loss, context);
   const double top = solver.least_l1_for_zero();
   std::vector<std::size_t> chosen;
-  for (int step = 1; step <= 40 && top > 0 && chosen.size() < std::min(most, products.rows); ++step) {
+  for (int step = 1; step <= most_steps && top > 0 && chosen.size() < std::min(most, products.rows); ++step) {
     const std::vector<double>& coefficients = solver.solve(std::ldexp(top, -step / 2) * (step % 2 == 0 ? 1 : 0.7));
     chosen = largest_first(coefficients);
     std::erase_if(chosen, [&](std::size_t i) { return coefficients[i] == 0; });
@@ -59,7 +59,7 @@ std::vector<std::size_t> lasso_choice(const Matrix& products, const std::vector<
 
 struct Surrogate {
   std::vector<std::size_t> parts;
-  std::vector<double> coefficients;  // of standardised variables
+  std::vector<double> coefficients = {};  // of standardised variables
   double score = 0;
 };
 
@@ -79,15 +79,10 @@ Surrogate fit_surrogate(const Matrix& described, std::span<const double> outcome
   const Matrix products = gram(columns, outcome.size(), context);
   const std::vector<std::size_t> chosen = lasso_choice(products, kept, most, context);
 
-  Surrogate surrogate;
-  Matrix normal(chosen.size(), chosen.size());
-  std::vector<double> right;
-  for (std::size_t i = 0; i < chosen.size(); ++i) {
-    for (std::size_t j = 0; j < chosen.size(); ++j) normal(i, j) = products(chosen[i], chosen[j]);
-    normal(i, i) += 1e-12;
-    right.push_back(kept[chosen[i]]);
-    surrogate.parts.push_back(candidates[chosen[i]]);
-  }
+  Surrogate surrogate{items_at(candidates, chosen)};
+  Matrix normal = submatrix(products, chosen, chosen);
+  for (std::size_t i = 0; i < normal.rows; ++i) normal(i, i) += 1e-12;
+  const std::vector<double> right = items_at(kept, chosen);
   const auto solved = solve_positive_definite(normal, right);
   if (!solved) fail("the neighbours cannot tell the parts apart; raise n_samples or kernel_width");
   surrogate.coefficients = *solved;
@@ -101,8 +96,7 @@ LimeExplanation explain_row(const Model& model, const NeighbourMaker& maker, con
   const Matrix predictions = model.predict_conformed(neighbours.table, context);
   const std::size_t likeliest = predictions.columns == 2 ? 1 : predicted_class(predictions.row(0));
   const std::size_t output = positive_class(model.target(), options.label.value_or("")).value_or(likeliest);
-  std::vector<double> outcome(predictions.rows);
-  for (std::size_t i = 0; i < outcome.size(); ++i) outcome[i] = predictions(i, output);
+  std::vector<double> outcome = predictions.column(output);
 
   Matrix& described = neighbours.described;
   const double width = options.kernel_width.value_or(0.75 * std::sqrt(described.rows) * std::max(options.noise, 1.0));
@@ -150,7 +144,7 @@ Lime lime(const Model& model, const Table& background, const Table& rows, const 
   const NeighbourMaker maker(conform(background, model.schema()).take(drawn), std::move(parts), options, context);
   result.rows.resize(explained.rows());
   context.for_each(explained.rows(), [&](std::size_t row) {
-    context.progress("explaining rows", static_cast<double>(row) / static_cast<double>(explained.rows()));
+    context.progress("explaining rows", row, explained.rows());
     result.rows[row] = explain_row(model, maker, explained, row, options, context);
   });
   return result;

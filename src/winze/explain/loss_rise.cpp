@@ -1,10 +1,11 @@
 #include "winze/explain/loss_rise.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "winze/base/distributions.h"
 #include "winze/base/random.h"
+#include "winze/base/statistics.h"
+#include "winze/data/units.h"
 #include "winze/metrics/evaluation.h"
 
 namespace winze {
@@ -15,7 +16,7 @@ constexpr std::size_t slice_count = 20;
 // Groups stay whole. The order is random, so that a table with a period does not give unlike slices.
 std::vector<std::uint8_t> deal_into_slices(const Dataset& data) {
   const Rows units = data.groups.empty() ? all_rows(data.rows()) : data.groups;
-  Rows places = all_rows(*std::max_element(units.begin(), units.end()) + 1);
+  Rows places = all_rows(count_units(units));
   Random(0, "slices").shuffle(places);
   std::vector<std::uint8_t> slice_of;
   slice_of.reserve(units.size());
@@ -26,7 +27,7 @@ std::vector<std::uint8_t> deal_into_slices(const Dataset& data) {
 }  // namespace
 
 LossRise::LossRise(const Dataset& data, Metric metric, std::optional<std::size_t> positive, Matrix before)
-    : targets_(data.with_table(Table({}, data.rows()))),
+    : targets_(data.without_columns()),
       metric_(metric),
       positive_(positive),
       before_(with_row_losses(std::move(before))),
@@ -57,11 +58,7 @@ double LossRise::loss(const Predicted& predicted, const Rows& rows) const {
     }
     return sum / weight;
   }
-  Matrix taken(rows.size(), predicted.predictions.columns);
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (std::size_t k = 0; k < taken.columns; ++k) taken(i, k) = predicted.predictions(rows[i], k);
-  }
-  const double value = score(metric_, taken, targets_.take(rows), positive_);
+  const double value = score(metric_, predicted.predictions.take(rows), targets_.take(rows), positive_);
   return metric_info(metric_).higher_is_better ? -value : value;
 }
 
@@ -84,14 +81,9 @@ double LossRise::of(Matrix after, std::span<const Row> donors, Slices& slices) c
   return loss(shuffled, all_) - whole_loss_;
 }
 
-double LossRise::margin(Slices slices, std::size_t repeats) {
-  std::erase_if(slices, [](double value) { return std::isnan(value); });
-  const auto count = static_cast<double>(slices.size());
-  if (count < 2) return missing;
-  const double mean = std::accumulate(slices.begin(), slices.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : slices) squares += (value - mean) * (value - mean);
-  return t_quantile(0.975, count - 1) * std::sqrt(squares / (count - 1) / count) / static_cast<double>(repeats);
+double LossRise::margin(const Slices& slices, std::size_t repeats) {
+  const double freedom = static_cast<double>(count_known(slices)) - 1;
+  return t_quantile(0.975, freedom) * standard_error_of_mean(slices) / static_cast<double>(repeats);
 }
 
 }  // namespace winze

@@ -18,7 +18,7 @@ class LossRise {
   double of(Matrix after, std::span<const Row> donors, Slices& slices) const;
 
   // Half the 95% interval of the mean rise, from the slices of `repeats` shuffles.
-  static double margin(Slices slices, std::size_t repeats);
+  static double margin(const Slices& slices, std::size_t repeats);
 
  private:
   struct Predicted {

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "winze/base/random.h"
-#include "winze/data/folds.h"
 #include "winze/explain/loss_rise.h"
 #include "winze/model/tree_ensemble.h"
 
@@ -151,7 +150,7 @@ Importance permutation_importance(const Model& model, const Dataset& data, const
     if (predict.is_unread()) return;
     LossRise::Slices slices;
     for (std::size_t first = 0; first < repeats; first += at_once) {
-      context.progress("shuffling columns", static_cast<double>(p * repeats + first) / (parts.size() * repeats));
+      context.progress("shuffling columns", p * repeats + first, parts.size() * repeats);
       const std::size_t last = std::min(repeats, first + at_once);
       const Rows order = shuffles(rows, first, last, options.seed);
       std::vector<Column> columns = copies.slice(0, order.size()).columns();

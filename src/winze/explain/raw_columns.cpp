@@ -21,12 +21,6 @@ std::vector<std::vector<std::size_t>> sources_of(const std::vector<std::string>&
   return sources;
 }
 
-std::vector<std::string> names_in(const Schema& schema) {
-  std::vector<std::string> names;
-  for (const ColumnSpec& spec : schema) names.push_back(spec.name);
-  return names;
-}
-
 // Each row of `values` has `width` values for each input.
 Matrix shared_out(const Matrix& values, std::size_t width, const std::vector<std::vector<std::size_t>>& sources,
                   std::size_t columns) {
@@ -47,14 +41,13 @@ Matrix shared_out(const Matrix& values, std::size_t width, const std::vector<std
 }  // namespace
 
 Importance by_raw_column(const Importance& by_input, const Recipe& recipe, const Schema& raw) {
-  Matrix values(1, by_input.values.size());
-  values.values = by_input.values;
-  return {by_input.measure, names_in(raw),
+  const Matrix values = Matrix::repeating(by_input.values, 1);
+  return {by_input.measure, column_names(raw),
           shared_out(values, 1, sources_of(by_input.names, recipe, raw), raw.size()).values};
 }
 
 ShapValues by_raw_column(const ShapValues& by_input, const Recipe& recipe, const Schema& raw) {
-  return {names_in(raw), by_input.base,
+  return {column_names(raw), by_input.base,
           shared_out(by_input.values, by_input.base.size(), sources_of(by_input.names, recipe, raw), raw.size())};
 }
 

@@ -5,6 +5,7 @@
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
 #include "winze/data/folds.h"
+#include "winze/learn/out_of_bag.h"
 #include "winze/metrics/metric.h"
 
 namespace winze {
@@ -57,7 +58,7 @@ Matrix out_of_bag_predictions(const Learner& learner, const Dataset& data, const
   Matrix sums(data.rows(), data.target.outputs());
   std::vector<double> counts(data.rows());
   for (int round = 0; round < options.n_rounds; ++round) {
-    context.progress("predicting out of bag", static_cast<double>(round) / options.n_rounds);
+    context.progress("predicting out of bag", round, options.n_rounds);
     const std::uint64_t seed = Random(options.seed, "row values", round).bits() >> 33;
     const std::vector<Fold> bags = make_folds(data, bags_in_round, seed);
     context.for_each(bags.size(), [&](std::size_t i) {
@@ -70,22 +71,19 @@ Matrix out_of_bag_predictions(const Learner& learner, const Dataset& data, const
       }
     });
   }
-  for (std::size_t row = 0; row < data.rows(); ++row) {
-    for (double& sum : sums.row(row)) sum = counts[row] > 0 ? sum / counts[row] : missing;
-  }
-  return sums;
+  return per_vote(std::move(sums), counts);
 }
 
 RowValues row_values(const Matrix& predictions, const Dataset& data) {
   const bool has_classes = data.target.is_classification();
   const std::vector<bool> suspect =
       has_classes ? suspect_labels(predictions, data) : suspect_targets(predictions, data);
-  const Rows places = data.source_rows.empty() ? all_rows(data.rows()) : data.source_rows;
-  const std::size_t count = std::max<std::size_t>(data.rows() + data.rows_without_target, places.back() + 1);
+  std::size_t count = data.source_size;
+  for (std::size_t row = 0; row < data.rows(); ++row) count = std::max<std::size_t>(count, data.source_row(row) + 1);
   const std::vector<double> blank(count, missing);
   RowValues result{blank, blank, blank, {}};
   for (std::size_t row = 0; row < data.rows(); ++row) {
-    const Row place = places[row];
+    const Row place = data.source_row(row);
     const std::span<const double> prediction = predictions.row(row);
     result.given[place] = data.y[row];
     if (std::isnan(prediction[0])) continue;
@@ -94,8 +92,7 @@ RowValues row_values(const Matrix& predictions, const Dataset& data) {
     result.predicted[place] = has_classes ? static_cast<double>(predicted_class(prediction)) : prediction[0];
     if (suspect[row]) result.suspects.push_back(place);
   }
-  std::stable_sort(result.suspects.begin(), result.suspects.end(),
-                   [&](Row a, Row b) { return result.values[a] < result.values[b]; });
+  sort_highest_first(result.suspects, [&](Row place) { return -result.values[place]; });
   return result;
 }
 

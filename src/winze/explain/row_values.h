@@ -15,7 +15,7 @@ struct RowValueOptions : Seeded {
   }
 };
 
-// By the rows of the user's table: those that have no target, or were never out of the bag, are missing.
+// By the rows of the user's table: those that have no target or no weight, or were never out of the bag, are missing.
 struct RowValues {
   // The probability that models which did not see a row give to its label or, in regression, minus their squared error.
   std::vector<double> values;

@@ -114,7 +114,7 @@ ShapValues TreeShap::explain(const Table& table, Context& context) const {
   const std::size_t steps = (rows + few_rows - 1) / few_rows;
   const std::size_t block = few_rows * std::clamp<std::size_t>(steps / (2 * context.threads()), 1, 8);
   context.for_blocks(rows, block, [&](std::size_t begin, std::size_t end) {
-    context.progress("computing SHAP values", static_cast<double>(begin) / static_cast<double>(rows));
+    context.progress("computing SHAP values", begin, rows);
     explain_block(conformed, begin, end, shap.values, context);
   });
   return shap;

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
+#include "winze/base/take.h"
 #include "winze/base/text.h"
 #include "winze/format/c_models.h"
 #include "winze/format/export.h"
@@ -138,8 +138,7 @@ std::string to_c(const Model& model, const COptions& options, Context& context) 
   Source source;
   Statements statements(source, model.schema());
   const Schema& inputs = model.schema();
-  std::vector<std::size_t> columns(inner_model(model).schema().size());
-  std::iota(columns.begin(), columns.end(), 0);
+  const std::vector<std::size_t> columns = all_positions(inner_model(model).schema().size());
   statements.add(fmt::format("double x[{}] = {{0}}", std::max<std::size_t>(columns.size(), 1)));
   // A statement for each of a thousand numbers would take seconds to compile.
   for (std::size_t begin = 0, end = 0; begin < inputs.size(); begin = end) {

@@ -78,12 +78,10 @@ constexpr Engine postgresql{
     .is_nan = "$0 = 'NaN'",
 };
 
-std::string in_quotes(std::string_view text, char quote, bool doubles_backslashes) {
+std::string in_quotes(std::string_view text, char quote) {
   require(text.find('\0') == std::string_view::npos, "SQL cannot hold the NUL character after \"{}\"",
           text.substr(0, text.find('\0')));
-  std::string quoted(1, quote);
-  for (const char byte : text) quoted.append(byte == quote || (doubles_backslashes && byte == '\\') ? 2 : 1, byte);
-  return quoted + quote;
+  return enclosed(text, quote);
 }
 
 // SQLite's parser does not round correctly: it needs more digits than the shortest form has, and no tiny exponent.
@@ -111,22 +109,20 @@ std::string number_literal(double value, Dialect dialect) {
 }
 
 std::string text_literal(std::string_view text, Dialect dialect) {
+  if (dialect != Dialect::postgresql || text.find('\\') == std::string_view::npos) return in_quotes(text, '\'');
   // In a plain literal, what a backslash means depends on a setting of the server.
-  const bool escapes = dialect == Dialect::postgresql && text.find('\\') != std::string_view::npos;
-  return (escapes ? "E" : "") + in_quotes(text, '\'', escapes);
+  std::string escaped = "E";
+  for (const char byte : in_quotes(text, '\'')) escaped.append(byte == '\\' ? 2 : 1, byte);
+  return escaped;
 }
 
 std::string identifier(std::string_view name) {
   require(!name.empty(), "SQL cannot hold an empty name of a table or column");
-  return in_quotes(name, '"', false);
+  return in_quotes(name, '"');
 }
 
 std::string compared_name(std::string name, Dialect dialect) {
-  if (dialect == Dialect::postgresql) return name.substr(0, 63);
-  for (char& byte : name) {
-    if (byte >= 'A' && byte <= 'Z') byte = static_cast<char>(byte - 'A' + 'a');
-  }
-  return name;
+  return dialect == Dialect::postgresql ? name.substr(0, 63) : in_lower_case(std::move(name));
 }
 
 }  // namespace winze::sql

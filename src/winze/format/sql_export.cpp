@@ -51,9 +51,7 @@ std::string label_literal(const TargetSpec& target, const std::string& label, Di
 
 std::string to_sql(const Recipe& recipe, const SqlOptions& options, Context& context) {
   Query query(options);
-  std::vector<std::string> training_columns;
-  for (const ColumnSpec& column : recipe.schema) training_columns.push_back(column.name);
-  Outputs outputs(query, options.keep.value_or(training_columns));
+  Outputs outputs(query, options.keep.value_or(column_names(recipe.schema)));
   Formulas formulas(query);
   for (const Feature& feature : recipe.features) {
     context.check();

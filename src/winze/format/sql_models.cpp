@@ -14,12 +14,6 @@ namespace {
 // Exponents are held within this, so that PostgreSQL finds no underflow in a probability or a share of one.
 constexpr double largest_exponent = 600;
 
-std::vector<double> column_of(const Matrix& matrix, std::size_t column) {
-  std::vector<double> values(matrix.rows);
-  for (std::size_t row = 0; row < matrix.rows; ++row) values[row] = matrix(row, column);
-  return values;
-}
-
 }  // namespace
 
 Value Models::extreme(std::string_view function, Values values) {
@@ -78,7 +72,7 @@ Values Models::scores(const LinearModel& linear, const Values& columns) {
     for (std::size_t j = 0; j < columns.size(); ++j) {
       const LinearTerm& term = linear.terms()[j];
       if (linear.schema()[j].is_category()) {
-        sum.add(formulas_.by_level(columns[j], column_of(term.weights, k)));
+        sum.add(formulas_.by_level(columns[j], term.weights.column(k)));
       } else if (term.weights(0, k) != 0) {
         const std::string filled = fmt::format("coalesce($0, {})", query_.spell(term.fill));
         sum.add(query_.step(weighted(term.weights(0, k), filled, false, columns.size()), {columns[j]}));
@@ -102,7 +96,7 @@ Values Models::scores(const PrototypeModel& prototypes, const Values& columns) {
       const PrototypeTerm& term = prototypes.terms()[j];
       if (term.factor() == 0) continue;
       if (prototypes.schema()[j].is_category()) {
-        sum.add(formulas_.by_level(columns[j], column_of(by_level[j], k)));
+        sum.add(formulas_.by_level(columns[j], by_level[j].column(k)));
         continue;
       }
       const std::string gap = fmt::format("($0 - {})", query_.spell(term.centres(k, 0)));

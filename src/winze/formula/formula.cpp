@@ -5,12 +5,11 @@
 
 #include "winze/base/limits.h"
 #include "winze/base/random.h"
+#include "winze/base/statistics.h"
 #include "winze/formula/operators.h"
 
 namespace winze {
 namespace {
-
-constexpr std::uint32_t vacant = ~std::uint32_t{0};
 
 void collect_columns(const Formula& formula, std::vector<std::size_t>& columns) {
   if (formula.op == Op::column) columns.push_back(formula.column);
@@ -29,9 +28,7 @@ void check_lookup(const Lookup& lookup) {
           "a statistic cannot store {} values for each key", lookup.value_width);
   require(lookup.keys.size() % width == 0 && lookup.values.size() == lookup.size() * lookup.value_width,
           "a statistic has {} key parts but {} values", lookup.keys.size(), lookup.values.size());
-  const auto finite = [](double value) { return std::isfinite(value); };
-  require(std::all_of(lookup.keys.begin(), lookup.keys.end(), finite) &&
-              std::all_of(lookup.values.begin(), lookup.values.end(), finite) && !std::isinf(lookup.fallback),
+  require(all_finite(lookup.keys) && all_finite(lookup.values) && !std::isinf(lookup.fallback),
           "a statistic holds a value that is not finite");
   for (std::size_t entry = 1; entry < lookup.size(); ++entry) {
     const double* key = &lookup.keys[entry * width];
@@ -81,11 +78,9 @@ std::uint64_t hash_key(std::span<const double> key) {
 }
 
 const double* Lookup::find(std::span<const double> key) const {
-  const std::size_t mask = slots.size() - 1;
-  for (std::size_t slot = hash_key(key) & mask; slots[slot] != vacant; slot = (slot + 1) & mask) {
-    if (std::equal(key.begin(), key.end(), &keys[slots[slot] * key_width])) return &values[slots[slot] * value_width];
-  }
-  return nullptr;
+  const std::uint32_t entry = index.find(
+      hash_key(key), [&](std::size_t known) { return std::equal(key.begin(), key.end(), &keys[known * key_width]); });
+  return entry == KeyIndex::absent ? nullptr : &values[entry * value_width];
 }
 
 bool Formula::operator==(const Formula& other) const {
@@ -105,12 +100,11 @@ Formula constant_formula(double value) { return {Op::constant, 0, value}; }
 
 Formula lookup_formula(Lookup lookup, std::vector<Formula> operands) {
   check_lookup(lookup);
-  lookup.slots.assign(std::bit_ceil(3 * lookup.size() + 1), vacant);
-  const std::size_t mask = lookup.slots.size() - 1;
+  constexpr std::size_t slots_per_key = 3;  // new data may hold mostly keys that are absent
+  lookup.index = KeyIndex(lookup.size(), slots_per_key);
+  const auto repeats = [](std::uint32_t /*earlier*/) { return false; };
   for (std::size_t entry = 0; entry < lookup.size(); ++entry) {
-    std::size_t slot = hash_key({&lookup.keys[entry * lookup.key_width], lookup.key_width}) & mask;
-    while (lookup.slots[slot] != vacant) slot = (slot + 1) & mask;
-    lookup.slots[slot] = static_cast<std::uint32_t>(entry);
+    lookup.index.insert(hash_key({&lookup.keys[entry * lookup.key_width], lookup.key_width}), repeats);
   }
   return {Op::lookup, 0, 0, std::move(operands), std::make_shared<const Lookup>(std::move(lookup))};
 }

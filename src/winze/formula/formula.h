@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "winze/base/key_index.h"
 #include "winze/data/table.h"
 #include "winze/kernels/op.h"
 
@@ -34,8 +35,8 @@ struct Lookup {
   std::vector<double> keys;     // `key_width` to an entry; entries are distinct and ascending
   std::vector<double> values;   // `value_width` to an entry
   double fallback = missing;
-  std::string label;                 // for `target_mean` of three classes or more: the class
-  std::vector<std::uint32_t> slots;  // a hash index of the entries, made by `lookup_formula`
+  std::string label;  // for `target_mean` of three classes or more: the class
+  KeyIndex index;     // of the entries, made by `lookup_formula`
 
   std::size_t size() const { return keys.size() / key_width; }
   // The values stored for `key`, or null.

@@ -1,9 +1,9 @@
 #include "winze/formula/recipe.h"
 
 #include <algorithm>
-#include <cctype>
 #include <unordered_set>
 
+#include "winze/base/text.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/text.h"
 
@@ -28,8 +28,8 @@ Schema marked_columns(const Schema& all, const std::vector<bool>& marks) {
 
 // LightGBM reads blanks as underscores, and SQL ignores case: names must differ by more than that.
 std::string folded(std::string name) {
-  for (char& byte : name) byte = byte == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
-  return name;
+  std::replace(name.begin(), name.end(), ' ', '_');
+  return in_lower_case(std::move(name));
 }
 
 std::string safe_name(const std::string& label) {
@@ -41,10 +41,7 @@ std::string safe_name(const std::string& label) {
     if (const std::size_t at = refused.find(byte); at != std::string_view::npos) byte = replacements[at];
     if (static_cast<unsigned char>(byte) < ' ') byte = ' ';
   }
-  if (name.size() <= longest) return name;
-  std::size_t end = longest - 3;
-  while (end > 0 && (name[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
-  return name.substr(0, end) + "...";
+  return name.size() <= longest ? name : std::string(cut_to(name, longest - 3)) + "...";
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include "winze/formula/statistics.h"
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
+#include "winze/base/sort.h"
+#include "winze/base/statistics.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
 
@@ -158,7 +159,7 @@ Lookup frozen(const Lookup& kind, const Grouping& grouping, const GroupValues& s
   Rows groups = all_rows(grouping.sizes.size());
   std::erase_if(groups, [&](Row group) { return std::isnan(summary.values[group * summary.width]); });
   if (groups.size() > most_entries) {
-    std::stable_sort(groups.begin(), groups.end(), [&](Row a, Row b) { return grouping.sizes[a] > grouping.sizes[b]; });
+    sort_highest_first(groups, [&](Row group) { return grouping.sizes[group]; });
     groups.resize(most_entries);
   }
   const auto key = [&](Row group) { return grouping.keys.begin() + group * width; };
@@ -191,7 +192,7 @@ Grouping group_rows(std::span<const Formula> keys, const Table& table) {
   std::vector<std::vector<double>> parts;
   for (const Formula& key : keys) parts.push_back(evaluate(key, table));
   Grouping grouping{width, {}, std::vector<std::uint32_t>(table.rows(), Grouping::none)};
-  std::vector<std::uint32_t> slots(std::bit_ceil(2 * table.rows() + 1), Grouping::none);
+  KeyIndex index(table.rows());
   std::array<double, widest_key> key{};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     bool known = true;
@@ -200,25 +201,20 @@ Grouping group_rows(std::span<const Formula> keys, const Table& table) {
       known = known && !std::isnan(key[k]);
     }
     if (!known) continue;
-    std::size_t slot = hash_key({key.data(), width}) & (slots.size() - 1);
-    while (slots[slot] != Grouping::none &&
-           !std::equal(key.begin(), key.begin() + width, &grouping.keys[slots[slot] * width])) {
-      slot = (slot + 1) & (slots.size() - 1);
-    }
-    if (slots[slot] == Grouping::none) {
-      slots[slot] = static_cast<std::uint32_t>(grouping.sizes.size());
+    const std::uint32_t group = index.insert(hash_key({key.data(), width}), [&](std::size_t earlier) {
+      return std::equal(key.begin(), key.begin() + width, &grouping.keys[earlier * width]);
+    });
+    if (group == grouping.sizes.size()) {
       grouping.sizes.push_back(0);
       grouping.keys.insert(grouping.keys.end(), key.begin(), key.begin() + width);
     }
-    grouping.group_of_row[row] = slots[slot];
-    ++grouping.sizes[slots[slot]];
+    grouping.group_of_row[row] = group;
+    ++grouping.sizes[group];
   }
   return grouping;
 }
 
-std::size_t GroupValues::stored() const {
-  return std::count_if(values.begin(), values.end(), [](double value) { return !std::isnan(value); }) / width;
-}
+std::size_t GroupValues::stored() const { return count_known(values) / width; }
 
 std::vector<double> GroupValues::by_row(const Grouping& grouping) const {
   std::vector<double> filled = values;

@@ -13,10 +13,7 @@ constexpr int atom = 9;
 std::string quoted_name(const std::string& name) {
   const bool plain = !name.empty() && name != "by" && name[0] != '.' && (name[0] < '0' || name[0] > '9') &&
                      std::all_of(name.begin(), name.end(), is_word_byte);
-  if (plain) return name;
-  std::string text = "`";
-  for (const char byte : name) text.append(byte == '`' ? 2 : 1, byte);
-  return text + '`';
+  return plain ? name : enclosed(name, '`');
 }
 
 struct Printer {

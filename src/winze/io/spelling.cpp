@@ -165,9 +165,8 @@ std::string_view unit_of(std::string_view cell) {
 }
 
 std::string quoted(std::string_view text) {
-  std::size_t shown = std::min<std::size_t>(text.size(), 60);
-  while (shown > 0 && shown < text.size() && (text[shown] & 0xc0) == 0x80) --shown;  // not inside a letter
-  return std::string("\"").append(text.substr(0, shown)).append(shown < text.size() ? "...\"" : "\"");
+  const std::string_view shown = cut_to(text, 60);
+  return std::string("\"").append(shown).append(shown.size() < text.size() ? "...\"" : "\"");
 }
 
 }  // namespace winze::io

@@ -67,7 +67,8 @@ struct CutScratch {
 
 // For any number of rows. Known keys are grouped into `most_slots` stretches of equal length, unless that is 0.
 // `keys` must have room for at least `few_rows`. With `missing_left`, rows that lack nothing get no cut.
-Cut cut_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots, CutScratch& scratch);
+Cut cut_many_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots,
+                  CutScratch& scratch);
 
 // The smallest key above `floor`, or `key_past_all`.
 std::int32_t next_key(std::span<const std::int32_t> keys, std::int32_t floor);

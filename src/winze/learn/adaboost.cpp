@@ -38,7 +38,7 @@ AdaBoostFit fit_adaboost(const Dataset& data, const AdaBoostOptions& options, Co
   std::vector<Tree> trees;
   std::vector<char> is_wrong(data.rows());
   for (int round = 0; round < options.n_estimators; ++round) {
-    context.progress("boosting", static_cast<double>(round) / options.n_estimators);
+    context.progress("boosting", round, options.n_estimators);
     Rows rows = problem.rows;
     splitter.weigh(rows, [&](Row row) { return copy_weights[row]; });
     Tree tree = grower.grow(splitter, rows, {}, context);

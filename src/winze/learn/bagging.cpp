@@ -4,6 +4,8 @@
 #include <atomic>
 
 #include "winze/base/random.h"
+#include "winze/base/statistics.h"
+#include "winze/learn/bags.h"
 #include "winze/learn/out_of_bag.h"
 #include "winze/model/committee.h"
 #include "winze/model/decision_list.h"
@@ -31,8 +33,7 @@ Dataset bag_of(const Dataset& data, std::span<const double> weights, const Fores
 
 // Not every learner accepts a bag that happens to hold one class.
 ModelPtr fit_member(const Learner& learner, const Dataset& bag, std::uint64_t seed, Context& context) {
-  const bool varied = std::adjacent_find(bag.y.begin(), bag.y.end(), std::not_equal_to<>()) != bag.y.end();
-  if (varied || !bag.target.is_classification()) return learner(bag, seed, context);
+  if (varies(bag.y) || !bag.target.is_classification()) return learner(bag, seed, context);
   Rule always{{}, std::vector<double>(bag.target.outputs()), bag.total_weight(), 1};
   always.probabilities[static_cast<std::size_t>(bag.y.front())] = 1;
   return std::make_shared<DecisionList>(bag.table.schema(), bag.target, std::vector{always});
@@ -41,11 +42,8 @@ ModelPtr fit_member(const Learner& learner, const Dataset& bag, std::uint64_t se
 // Calls `use(row, prediction)` for each row that the member did not draw.
 void for_each_unseen(const Dataset& data, const ForestOptions& draws, std::size_t member, const Model& model,
                      Context& context, FunctionRef<void(Row, std::span<const double>)> use) {
-  const std::vector<std::uint32_t> counts = bag_counts(data, draws, member);
   const Matrix predictions = model.predict(data.table, context);
-  for (Row row = 0; row < data.rows(); ++row) {
-    if (counts[row] == 0) use(row, predictions.row(row));
-  }
+  for (const Row row : undrawn_rows(bag_counts(data, draws, member))) use(row, predictions.row(row));
 }
 
 Matrix unseen_predictions(const Dataset& data, const ForestOptions& draws, const Committee& committee,
@@ -97,7 +95,7 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
       for_each_unseen(packed, draws, i, *members[i].model, context,
                       [&](Row row, std::span<const double> prediction) { records[i].add(data, row, prediction); });
     }
-    context.progress("fitting members", static_cast<double>(++fitted) / options.n_estimators);
+    context.progress("fitting members", ++fitted, options.n_estimators);
   });
   const std::vector<double> votes = weighted_votes(data.target.task, records);
   for (std::size_t i = 0; i < members.size(); ++i) members[i].weight = votes[i];

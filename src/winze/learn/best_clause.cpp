@@ -38,15 +38,6 @@ struct Histogram {
   }
 };
 
-template <class Use>
-void with_codes(const BinnedColumn& column, const Use& use) {
-  if (column.is_narrow()) {
-    use(column.narrow());
-  } else {
-    use(column.wide());
-  }
-}
-
 // Sorting a few rows is quicker than clearing and reading many bins. Both ways add in the same order.
 Histogram histogram_of(const BinnedColumn& column, const Sides& rows, std::span<const double> weights) {
   constexpr std::size_t bins_per_sorted_row = 32;
@@ -63,7 +54,7 @@ Histogram histogram_of(const BinnedColumn& column, const Sides& rows, std::span<
   }
   std::vector<Cell>& cells = histogram.known;
   cells.resize(column.bins());
-  with_codes(column, [&](const auto* codes) {
+  column.with_codes([&](const auto* codes) {
     for (const Row row : rows.wanted) cells[codes[row]].tally.wanted += weights[row];
     for (const Row row : rows.unwanted) cells[codes[row]].tally.unwanted += weights[row];
   });
@@ -173,7 +164,7 @@ Rows ClauseFinder::passing(const Clause& clause, const Rows& rows) const {
   Rows kept(rows.size());
   std::size_t count = 0;
   const auto keep_if = [&](const auto& passes) {
-    with_codes(bins_[clause.condition.column], [&](const auto* codes) {
+    bins_[clause.condition.column].with_codes([&](const auto* codes) {
       for (const Row row : rows) {
         kept[count] = row;
         count += passes(codes[row]);

@@ -112,8 +112,7 @@ void Booster::finish(Tree& tree, std::size_t score) {
   const auto scores = static_cast<double>(scores_.rows);
   const double rate = options_.learning_rate * (scores > 1 ? (scores - 1) / scores : 1);
   tree.first_score = score;
-  const auto finish_leaf = [&](std::size_t index) {
-    const Leaf& leaf = grower_.leaves()[index];
+  for (const Leaf& leaf : grower_.leaves()) {
     double step = loss_ == Loss::absolute_error ? median_residual(leaf.rows) : tree.values[leaf.node];
     if (loss_ == Loss::log_loss) step = std::clamp(step, -largest_logit_step, largest_logit_step);
     const double value = tree.values[leaf.node] = rate * step;
@@ -127,8 +126,7 @@ void Booster::finish(Tree& tree, std::size_t score) {
       for (const Row row : leaf.rows) cover += data_.weights[row];
     }
     tree.nodes[leaf.node].cover = cover;
-  };
-  for (std::size_t index = 0; index < grower_.leaves().size(); ++index) finish_leaf(index);
+  }
 
   for (std::size_t index = tree.nodes.size(); index-- > 0;) {
     Node& node = tree.nodes[index];

@@ -1,8 +1,9 @@
 #include "winze/learn/boosting.h"
 
-#include <numeric>
-
+#include "winze/base/statistics.h"
+#include "winze/base/take.h"
 #include "winze/learn/booster.h"
+#include "winze/learn/split_gains.h"
 
 namespace winze {
 namespace {
@@ -30,17 +31,16 @@ Rows training_first(const Fold& fold, std::size_t rows) {
 // `values` in that order, kept in `copy` if one is needed.
 std::span<const double> in_order(const std::vector<double>& values, const Rows& order, std::vector<double>& copy) {
   if (order.empty() || values.empty()) return values;
-  copy.resize(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) copy[i] = values[order[i]];
+  copy = items_at(values, order);
   return copy;
 }
 
 // Fills in the trees, rounds and test loss of `fit`; returns the scores as of those, if they are wanted.
-Matrix run_rounds(Booster& booster, const BoostingOptions& options, bool stops_early, bool wants_scores,
-                  BoostedFit& fit, Context& context) {
+Matrix run_rounds(Booster& booster, const BoostingOptions& options, bool wants_scores, BoostedFit& fit,
+                  Context& context) {
   constexpr double least_share_gained = 1e-7;
   fit.test_loss = booster.test_loss();
-  stops_early = stops_early && !std::isnan(fit.test_loss);
+  const bool stops_early = options.early_stopping && !std::isnan(fit.test_loss);
   Matrix best_scores = stops_early && wants_scores ? booster.scores() : Matrix{};
   std::size_t best_trees = 0;
   for (int round = 0; round < options.n_estimators && booster.add_round(round, fit.trees); ++round) {
@@ -91,18 +91,13 @@ BoostedFit boost_rows(Bins bins, const Dataset& targets, const Fold& rows, const
     }
   }
   Booster booster(data, std::move(scores), options, context);
-  scores = run_rounds(booster, options, options.early_stopping, wants_scores, fit, context);
+  scores = run_rounds(booster, options, wants_scores, fit, context);
 
   if (wants_scores) fit.scores = Matrix(count, width);
   for (std::size_t i = 0; i < fit.scores.rows; ++i) {
     for (std::size_t k = 0; k < width; ++k) fit.scores(source(i), k) = scores(k, i);
   }
-  fit.column_gain.resize(data.bins.size());
-  for (const Tree& tree : fit.trees) {
-    for (const Node& node : tree.nodes) {
-      if (!node.is_leaf()) fit.column_gain[node.column] += node.gain;
-    }
-  }
+  fit.column_gain = split_gains(fit.trees, data.bins.size());
   return fit;
 }
 
@@ -113,7 +108,7 @@ int cross_validated_rounds(const Bins& bins, const Dataset& data, const Boosting
   context.for_each(folds.size(), [&](std::size_t i) {
     rounds[i] = boost_rows(bins, data, folds[i], options, context, nullptr, false).rounds;
   });
-  return static_cast<int>(std::ceil(std::accumulate(rounds.begin(), rounds.end(), 0.0) / std::ssize(rounds)));
+  return static_cast<int>(std::ceil(mean_of_known(rounds)));
 }
 
 }  // namespace
@@ -164,6 +159,14 @@ std::shared_ptr<const TreeEnsemble> fit_boosting(const Dataset& data, const Boos
   }
   return std::make_shared<const TreeEnsemble>(data.table.schema(), data.target, EnsembleKind::boosting,
                                               std::move(fit.trees), std::move(fit.base), link_for(data.target));
+}
+
+int rounds_of(const TreeEnsemble& booster) {
+  const std::vector<Tree>& trees = booster.trees();
+  int rounds = 0;
+  for (std::size_t i = 0; i < trees.size(); ++i)
+    rounds += i == 0 || trees[i].first_score <= trees[i - 1].first_score ? 1 : 0;
+  return rounds;
 }
 
 }  // namespace winze

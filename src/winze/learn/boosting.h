@@ -51,6 +51,9 @@ struct BoostingOptions : Seeded {
 
 std::shared_ptr<const TreeEnsemble> fit_boosting(const Dataset& data, const BoostingOptions& options, Context& context);
 
+// The rounds that a booster holds. A round lacks the tree of any score for which it found no split.
+int rounds_of(const TreeEnsemble& booster);
+
 // Everything is as of the best round: the last, unless stopping early.
 struct BoostedFit {
   std::vector<Tree> trees;          // their columns index the bins

@@ -8,9 +8,7 @@ namespace winze {
 namespace {
 
 std::vector<double> balanced(const Dataset& data) {
-  std::vector<double> factors(data.target.classes.size());
-  for (std::size_t row = 0; row < data.rows(); ++row)
-    factors[static_cast<std::size_t>(data.y[row])] += data.weight(row);
+  std::vector<double> factors = data.class_totals();
   const auto present = std::count_if(factors.begin(), factors.end(), [](double weight) { return weight > 0; });
   const double even_share = data.total_weight() / static_cast<double>(present);
   for (double& factor : factors) factor = factor > 0 ? even_share / factor : 1;

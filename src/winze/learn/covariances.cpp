@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "winze/base/statistics.h"
 #include "winze/data/read_columns.h"
 #include "winze/kernels/dense.h"
-#include "winze/model/additive.h"
 
 namespace winze {
 

@@ -17,10 +17,9 @@ void CutFinder::try_columns(const NodeView& node, std::span<const std::uint32_t>
       try_levels(node, column);
     } else if (has_few_rows_ && problem_->has_missing[column] == 0) {
       std::int64_t* keys = next_ordering(node, column, 0);
-      const auto gather = [&](const auto* codes) {
+      bins.with_codes([&](const auto* codes) {
         for (std::size_t i = 0; i < count; ++i) keys[i * few_orderings] = codes[node.rows[i]];
-      };
-      bins.is_narrow() ? gather(bins.narrow()) : gather(bins.wide());
+      });
     } else {
       context.check();
       read_keys(node, column);
@@ -92,7 +91,7 @@ void CutFinder::try_keys(const NodeView& node, std::uint32_t column, std::uint32
   const bool missing_left = !by_level && variant == 1;
   if (!has_few_rows_) {
     const std::int32_t most_slots = is_exact_ || by_level ? 0 : problem_->max_bins;
-    trials_.push_back({column, variant, cut_rows(node.sums, keys_.data(), missing_left, most_slots, scratch_)});
+    trials_.push_back({column, variant, cut_many_rows(node.sums, keys_.data(), missing_left, most_slots, scratch_)});
     return;
   }
   std::int64_t* keys = next_ordering(node, column, variant);

@@ -26,7 +26,7 @@ std::vector<double> row_counts(const Dataset& data, const OptionValue& class_wei
   std::vector<double> weights = class_weighted(data, class_weight);
   if (weights.empty()) weights.assign(data.rows(), 1);
   const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
-  require(sum > 0, "class_weight leaves no row with any weight");
+
   const double count = counts_copies(data.weights) ? data.total_weight() : static_cast<double>(data.rows());
   for (double& weight : weights) weight *= count / sum;
   return weights;

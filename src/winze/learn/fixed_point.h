@@ -14,6 +14,6 @@ inline double power_of_two_scale(double sum, double limit) {
 }
 
 // To the nearest whole number, for magnitudes below 2^51.
-inline double rounded(double value) { return value + 0x1.8p52 - 0x1.8p52; }
+inline double nearest_whole(double value) { return value + 0x1.8p52 - 0x1.8p52; }
 
 }  // namespace winze

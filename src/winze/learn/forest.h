@@ -32,6 +32,8 @@ struct ForestOptions : GrowthOptions {
     option("oob_score", &Self::oob_score, anything(), "Score each row by the trees that did not draw it.");
     GrowthOptions::describe(option);
   }
+
+  bool needs_unseen_rows() const { return oob_score || voting == Voting::weighted; }
 };
 
 struct ForestFit {
@@ -46,22 +48,5 @@ ForestFit fit_forest(const Dataset& data, const ForestOptions& options, Context&
 
 // The same with no columns drawn for a split, whatever `max_features` says; they may still be drawn for a tree.
 ForestFit fit_bagged_trees(const Dataset& data, ForestOptions options, Context& context);
-
-// Refuses `max_features` or `max_samples` that do not fit the data, or that leave no row out where one is needed.
-void check_draws(const Dataset& data, const ForestOptions& options);
-
-// Whether `class_weight` sets each row's chance of being drawn, and so must not also weigh the drawn rows. A fully
-// grown tree fits every row that it has, whatever its weight, so only this moves a forest toward the heavier class.
-bool draws_by_class(const Dataset& data, const ForestOptions& options);
-
-// How many times the forest fitted with these options drew each row for one of its trees: 0 is out of the bag.
-// Where the rows have groups, whole groups are drawn.
-std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree);
-
-// What `max_features` comes to for this data.
-std::size_t columns_drawn(const Dataset& data, const ForestOptions& options);
-
-// The columns of one tree, in ascending order, when they are drawn for each tree.
-std::vector<std::uint32_t> tree_columns(const Dataset& data, const ForestOptions& options, std::size_t tree);
 
 }  // namespace winze

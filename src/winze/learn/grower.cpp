@@ -42,7 +42,7 @@ Tree Grower::grow(Splitter& splitter, std::span<Row> rows, std::span<Row> carrie
   for (int leaves = 2; leaves <= max_leaves && !frontier_.empty(); ++leaves) {
     context.check();
     if (!stage_.empty() && leaves % 64 == 0) {
-      context.progress(stage_, static_cast<double>(settled) / static_cast<double>(rows.size()));
+      context.progress(stage_, settled, rows.size());
     }
     if (max_leaves_) std::pop_heap(frontier_.begin(), frontier_.end(), later);
     const Bud parent = std::move(frontier_.back());

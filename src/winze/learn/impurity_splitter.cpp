@@ -43,7 +43,7 @@ void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)>
     const Amount& amount = of_row_[row] = {weight, weight * (y[row] - origin)};
     weights += weight * problem_.copies_of(row);
     magnitudes += std::abs(amount.value) * problem_.copies_of(row);
-    all_whole &= weight == rounded(weight);
+    all_whole &= weight == nearest_whole(weight);
   }
   const double weight_scale = power_of_two_scale(weights, 1 / grain);
   const double value_scale =
@@ -51,7 +51,7 @@ void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)>
   weight_unit_ = 1 / (weight_scale * grain);
   value_unit_ = 1 / (value_scale * grain);
 
-  const auto on_grid = [&](double weight) { return std::max(1.0, rounded(weight * weight_scale)) * grain; };
+  const auto on_grid = [&](double weight) { return std::max(1.0, nearest_whole(weight * weight_scale)) * grain; };
   const bool is_regression = !problem_.data.target.is_classification();
   const double first = on_grid(of_row_[rows.front()].weight);
   bool even = true;
@@ -59,7 +59,7 @@ void ImpuritySplitter::weigh(std::span<const Row> rows, FunctionRef<double(Row)>
   for (const Row row : rows) {
     Amount& amount = of_row_[row];
     const double weight = on_grid(amount.weight);
-    const double value = is_regression                                ? rounded(amount.value * value_scale) * grain
+    const double value = is_regression ? nearest_whole(amount.value * value_scale) * grain
                          : problem_.measure == Measure::squared_error ? weight * y[row]
                                                                       : 1;
     amount = {weight * problem_.copies_of(row), value * problem_.copies_of(row)};

@@ -37,16 +37,16 @@ void block_losses(Loss loss, const ScoreBlock& scores, const double* y, double* 
   }
 }
 
-std::vector<double> row_losses(const Dataset& targets, const Matrix& scores, Loss loss) {
+std::vector<double> row_losses(const Dataset& targets, const Matrix& scores) {
   const std::size_t rows = targets.rows();
   std::vector<double> losses(rows);
-  block_losses(loss_for(targets.target, loss), {by_score(targets, scores).values.data(), rows, scores.columns, rows},
-               targets.y.data(), losses.data());
+  block_losses(loss_for(targets.target, Loss::automatic),
+               {by_score(targets, scores).values.data(), rows, scores.columns, rows}, targets.y.data(), losses.data());
   return losses;
 }
 
-Derivatives row_derivatives(const Dataset& targets, const Matrix& scores, Loss loss) {
-  const Slope slope = slope_of(loss_for(targets.target, loss));
+Derivatives row_derivatives(const Dataset& targets, const Matrix& scores) {
+  const Slope slope = slope_of(loss_for(targets.target, Loss::automatic));
   const std::size_t rows = targets.rows();
   Matrix values = by_score(targets, scores);
   if (slope == Slope::probability)

@@ -26,14 +26,14 @@ inline double class_of_score(std::size_t score, std::size_t scores) {
 
 // In these, `scores` are raw and have `target.scores()` columns. Weights are not applied.
 
-// (score - y)^2, |score - y| or minus the logarithm of the true class's probability.
-std::vector<double> row_losses(const Dataset& targets, const Matrix& scores, Loss loss = Loss::automatic);
+// (score - y)^2, or minus the logarithm of the true class's probability.
+std::vector<double> row_losses(const Dataset& targets, const Matrix& scores);
 
-// Shaped like the scores. The gradient is prediction - y (its sign, for absolute error); the hessian 1 or p(1 - p).
+// Shaped like the scores. The gradient is prediction - y ; the hessian 1 or p(1 - p).
 struct Derivatives {
   Matrix gradients;
   Matrix hessians;
 };
-Derivatives row_derivatives(const Dataset& targets, const Matrix& scores, Loss loss = Loss::automatic);
+Derivatives row_derivatives(const Dataset& targets, const Matrix& scores);
 
 }  // namespace winze

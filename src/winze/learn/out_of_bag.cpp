@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "winze/base/statistics.h"
 #include "winze/metrics/metric.h"
 
 namespace winze {
@@ -18,21 +19,13 @@ void OutOfBagRecord::add(const Dataset& data, Row row, std::span<const double> p
 std::vector<double> weighted_votes(Task task, std::span<const OutOfBagRecord> records) {
   // A member that happens to make no error on its few rows must not take the whole vote.
   constexpr double least_share_of_mean = 0.01;
-  const auto known_mean = [](const std::vector<double>& values) {
-    double sum = 0;
-    double count = 0;
-    for (const double value : values) {
-      sum += std::isnan(value) ? 0 : value;
-      count += std::isnan(value) ? 0 : 1;
-    }
-    return sum / count;
-  };
+
   std::vector<double> votes;
   for (const OutOfBagRecord& record : records) votes.push_back(record.error());
-  const double mean_error = known_mean(votes);
+  const double mean_error = mean_of_known(votes);
   for (double& vote : votes)
     vote = task == Task::classification ? 1 - vote : 1 / std::max(vote / mean_error, least_share_of_mean);
-  const double mean = known_mean(votes);
+  const double mean = mean_of_known(votes);
   for (double& vote : votes)
     vote = (std::isnan(vote) || !(mean > 0) ? 1 : vote / mean) / static_cast<double>(votes.size());
   return votes;

@@ -15,12 +15,6 @@
 namespace winze {
 namespace {
 
-Matrix as_row(std::vector<double> values) {
-  Matrix row(1, values.size());
-  row.values = std::move(values);
-  return row;
-}
-
 template <class Fit>
 Fitted with_out_of_bag(Fit fit) {
   if (fit.oob_predictions.rows == 0) return {fit.model};
@@ -46,13 +40,13 @@ Fitted fit(const Dataset& data, const AdaBoostOptions& options, Context& context
   const AdaBoostFit ada = fit_adaboost(data, options, context);
   return {ada.model,
           {},
-          {{"estimator_weights", as_row(ada.estimator_weights)}, {"estimator_errors", as_row(ada.estimator_errors)}}};
+          {{"estimator_weights", Matrix::repeating(ada.estimator_weights, 1)},
+           {"estimator_errors", Matrix::repeating(ada.estimator_errors, 1)}}};
 }
 
 Fitted fit(const Dataset& data, const BoostingOptions& options, Context& context) {
   const auto model = fit_boosting(data, options, context);
-  const std::size_t rounds = model->trees().size() / data.target.scores();
-  return {model, {{"n_iter", static_cast<double>(rounds)}}};
+  return {model, {{"n_iter", rounds_of(*model)}}};
 }
 
 Fitted fit(const Dataset& data, const LinearOptions& options, Context& context) {
@@ -162,12 +156,11 @@ bool applies_to(Task task, std::string_view learner, std::string_view option) {
 
 void check_learner(std::string_view name, const Settings& settings, Task task) {
   const Entry& learner = named(name);
-  const bool classes = task == Task::classification;
-  require(classes || !learner.classes_only, "the {} learner predicts classes, and the task is regression", name);
+  require(task == Task::classification || !learner.classes_only,
+          "the {} learner predicts classes, and the task is regression", name);
   learner.check(settings, task);
   for (const auto& [option, value] : settings) {
-    require(value.index() == 0 || applies_to(task, name, option), "{} does not apply to {}", option,
-            classes ? "classification" : "regression");
+    require(value.index() == 0 || applies_to(task, name, option), "{} does not apply to {}", option, task_name(task));
   }
 }
 

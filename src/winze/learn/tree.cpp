@@ -77,7 +77,7 @@ double cross_validated_alpha(const TreeProblem& problem, const Tree& tree, int f
   const std::vector<Fold> folds = make_folds(problem.data, folds_wanted, problem.options.seed);
   std::vector<std::vector<double>> changes(folds.size());
   context.for_each(folds.size(), [&](std::size_t i) {
-    context.progress("choosing ccp_alpha", static_cast<double>(i) / static_cast<double>(folds.size()));
+    context.progress("choosing ccp_alpha", i, folds.size());
     changes[i] = loss_changes(problem, folds[i], alphas, context);
   });
   std::size_t best = 0;
@@ -94,9 +94,7 @@ double cross_validated_alpha(const TreeProblem& problem, const Tree& tree, int f
 // Nothing stands for "cv".
 std::optional<double> given_alpha(const OptionValue& given) {
   if (given == OptionValue{std::string("cv")}) return {};
-  const auto* whole = std::get_if<std::int64_t>(&given);
-  const auto* real = std::get_if<double>(&given);
-  const double alpha = whole != nullptr ? static_cast<double>(*whole) : real != nullptr ? *real : missing;
+  const double alpha = as_number(given).value_or(missing);
   require(alpha >= 0 && std::isfinite(alpha), R"(ccp_alpha must be a number of at least 0, or "cv"; got {})",
           to_text(given));
   return alpha;

@@ -31,10 +31,8 @@ Rows class_by_class(const Dataset& data, const Rows& rows) {
 }
 
 bool lacks_values(const BinnedColumn& column) {
-  const auto any_zero = [&](const auto* codes) {
-    return std::find(codes, codes + column.size(), 0) != codes + column.size();
-  };
-  return column.is_narrow() ? any_zero(column.narrow()) : any_zero(column.wide());
+  return column.with_codes(
+      [&](const auto* codes) { return std::find(codes, codes + column.size(), 0) != codes + column.size(); });
 }
 
 }  // namespace

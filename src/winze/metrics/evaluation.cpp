@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "winze/base/statistics.h"
+
 namespace winze {
 namespace {
 
@@ -107,15 +109,9 @@ double Evaluator::value_of(Metric metric) {
       break;
   }
   if (positive_ && metric != Metric::balanced_accuracy) return class_value(metric, *positive_);
-  double sum = 0;
-  double count = 0;
-  for (std::size_t label = 0; label < confusion_.rows; ++label) {
-    const double value = class_value(metric, label);
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  return sum / count;
+  std::vector<double> by_class(confusion_.rows);
+  for (std::size_t label = 0; label < by_class.size(); ++label) by_class[label] = class_value(metric, label);
+  return mean_of_known(by_class);
 }
 
 Evaluation Evaluator::result() {
@@ -128,12 +124,6 @@ double score(Metric metric, const Matrix& predictions, const Dataset& data, std:
   Evaluator evaluator(data.target, {metric}, positive);
   evaluator.add(predictions, data.y, data.weights);
   return evaluator.result().scores.front().value;
-}
-
-Evaluation evaluate_predictions(const Matrix& predictions, const Dataset& data, std::optional<std::size_t> positive) {
-  Evaluator evaluator(data.target, {}, positive);
-  evaluator.add(predictions, data.y, data.weights);
-  return evaluator.result();
 }
 
 }  // namespace winze

@@ -55,7 +55,4 @@ class Evaluator {
 // One metric of predictions for the rows of `data`.
 double score(Metric metric, const Matrix& predictions, const Dataset& data, std::optional<std::size_t> positive = {});
 
-Evaluation evaluate_predictions(const Matrix& predictions, const Dataset& data,
-                                std::optional<std::size_t> positive = {});
-
 }  // namespace winze

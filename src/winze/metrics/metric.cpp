@@ -36,13 +36,6 @@ std::vector<Metric> metrics_for(Task task) {
   return metrics;
 }
 
-std::vector<std::string> metric_names() {
-  std::vector<std::string> names;
-  names.reserve(all_metrics.size());
-  for (const MetricInfo& info : all_metrics) names.emplace_back(info.name);
-  return names;
-}
-
 Metric default_metric(Task task) { return task == Task::classification ? Metric::log_loss : Metric::mse; }
 
 Metric parse_metric(std::string_view name, Task task) {
@@ -52,8 +45,7 @@ Metric parse_metric(std::string_view name, Task task) {
     if (metric_info(metric).name == name) return metric;
     names.emplace_back(metric_info(metric).name);
   }
-  fail("the metric for {} must be one of {}; got \"{}\"",
-       task == Task::classification ? "classification" : "regression", join(names, ", "), name);
+  fail("the metric for {} must be one of {}; got \"{}\"", task_name(task), join(names, ", "), name);
 }
 
 std::optional<std::size_t> positive_class(const TargetSpec& target, std::string_view label) {

@@ -33,7 +33,6 @@ struct MetricInfo {
 
 const MetricInfo& metric_info(Metric metric);
 std::vector<Metric> metrics_for(Task task);
-std::vector<std::string> metric_names();  // in the enum's order, for `one_of`
 
 // Log loss or mean squared error.
 Metric default_metric(Task task);

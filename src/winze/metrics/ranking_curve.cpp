@@ -17,11 +17,13 @@ double RankingCurve::pooled(double score) const {
 }
 
 void RankingCurve::add(double score, bool positive, double weight) {
+  constexpr int fewest_dropped = 28;  // which leaves about the precision of a float
+  constexpr int most_dropped = std::numeric_limits<double>::digits + 8;
   points_.push_back({pooled(score), positive ? weight : 0, positive ? 0 : weight});
   if (points_.size() / 2 < capacity_) return;
   merge_ties();
-  while (points_.size() > capacity_ && dropped_bits_ < std::numeric_limits<double>::digits + 8) {
-    dropped_bits_ = std::max(dropped_bits_ + 1, 28);
+  while (points_.size() > capacity_ && dropped_bits_ < most_dropped) {
+    dropped_bits_ = std::max(dropped_bits_ + 1, fewest_dropped);
     for (Point& point : points_) point.score = pooled(point.score);
     merge_ties();
   }

@@ -1,5 +1,7 @@
 #include "winze/model/additive.h"
 
+#include <algorithm>
+
 namespace winze {
 
 Matrix additive_scores(const Table& table, std::span<const double> base, AddTerm add_term, Context& context) {

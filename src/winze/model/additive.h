@@ -1,7 +1,5 @@
 #pragma once
 
-#include <algorithm>
-
 #include "winze/base/matrix.h"
 #include "winze/data/table.h"
 
@@ -9,10 +7,6 @@ namespace winze {
 
 // Far from overflow in any link, so that an absurd input still gives a defined prediction.
 inline constexpr double largest_score = 1e300;
-
-inline bool all_finite(std::span<const double> values) {
-  return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
-}
 
 // Adds the part that `column`, holding `values`, plays in score `score` of a block of rows. It may overwrite `values`
 // in any way that it would repeat for the next score.

@@ -1,5 +1,6 @@
 #include "winze/model/prototype.h"
 
+#include "winze/base/statistics.h"
 #include "winze/kernels/dense.h"
 #include "winze/model/additive.h"
 #include "winze/model/link.h"

@@ -3,15 +3,12 @@
 #include <mutex>
 #include <optional>
 
+#include "winze/base/statistics.h"
 #include "winze/model/tree_sweep.h"
 #include "winze/model/tree_walk.h"
 
 namespace winze {
 namespace {
-
-bool all_finite(const std::vector<double>& values) {
-  return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
-}
 
 void check_split(const Tree& tree, const Node& node, const Schema& schema, std::size_t number) {
   require(node.column < std::ssize(schema), "tree {} splits on column {}, but there are {} columns", number,
@@ -89,10 +86,7 @@ TreeEnsemble::TreeEnsemble(Schema schema, TargetSpec target, EnsembleKind kind, 
 Matrix TreeEnsemble::scores(const Table& table, Context& context) const {
   constexpr std::size_t rows_worth_sweeping = 12;
   require(table.width() == schema().size(), "the model takes {} columns; got {}", schema().size(), table.width());
-  Matrix scores(table.rows(), base_.size());
-  for (std::size_t row = 0; row < scores.rows; ++row) {
-    for (std::size_t k = 0; k < base_.size(); ++k) scores(row, k) = base_[k];
-  }
+  Matrix scores = Matrix::repeating(base_, table.rows());
   Engines& engines = *engines_;
   if (table.rows() >= rows_worth_sweeping) {
     std::call_once(engines.sweep_tried, [&] { engines.sweep = TreeSweep::make(trees_, schema()); });

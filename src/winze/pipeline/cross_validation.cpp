@@ -7,13 +7,12 @@ namespace winze {
 CrossValidation cross_validate(const Dataset& data, const Learner& learner, int folds, std::uint64_t seed,
                                Context& context, const std::vector<Metric>& metrics,
                                std::optional<std::size_t> positive) {
-  require(folds >= 2, "cross-validation needs at least 2 folds; got {}", folds);
   const std::vector<Fold> splits = make_folds(data, folds, seed);
   Evaluator pooled(data.target, metrics, positive);
   std::vector<Evaluation> each;
   // One fold at a time: the learner has the threads, and only one copy of the data is held.
   for (const Fold& split : splits) {
-    context.progress("cross-validating", static_cast<double>(each.size()) / static_cast<double>(splits.size()));
+    context.progress("cross-validating", each.size(), splits.size());
     const ModelPtr model = learner(data.take(split.train), seed, context);
     const Dataset test = data.take(split.test);
     const Matrix predictions = model->predict(test.table, context);

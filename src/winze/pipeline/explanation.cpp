@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "winze/data/folds.h"
+#include "winze/data/units.h"
 #include "winze/explain/impurity.h"
 #include "winze/explain/raw_columns.h"
+#include "winze/learn/bags.h"
 #include "winze/learn/forest.h"
 
 namespace winze {
@@ -59,10 +61,7 @@ bool was_trained_on(const Trained& trained, const Table& table) {
 bool bags_are_clean(const Dataset& data) {
   if (!data.time.empty()) return false;
   if (!data.groups.empty()) return true;  // bags are drawn by group
-  std::vector<std::uint32_t> units = inseparable_units(data);
-  std::sort(units.begin(), units.end());
-  const auto distinct = static_cast<std::size_t>(std::unique(units.begin(), units.end()) - units.begin());
-  return distinct >= data.rows() - data.rows() / 50;
+  return count_units(inseparable_units(data)) >= data.rows() - data.rows() / 50;
 }
 
 // The options of a forest whose bags can stand in for folds of `data`.
@@ -88,16 +87,6 @@ bool bags_match(const TreeEnsemble& forest, const Dataset& data, const ForestOpt
     if (std::abs(left - tree.nodes[root.left].cover) > 1e-7 * root.cover) return false;
   }
   return true;
-}
-
-Importance out_of_bag_importance(const TreeEnsemble& forest, const Dataset& data, const ForestOptions& options,
-                                 Context& context) {
-  return heldout_impurity_importance(forest, data, context, [&](std::size_t tree) {
-    const std::vector<std::uint32_t> counts = bag_counts(data, options, tree);
-    Rows unseen = all_rows(counts.size());
-    std::erase_if(unseen, [&](Row row) { return counts[row] > 0; });
-    return unseen;
-  });
 }
 
 Importance refitted_importance(const Plan& plan, const Dataset& data, std::uint64_t seed, Context& context) {

@@ -53,8 +53,7 @@ Table inner_table(const Model& model, const Table& table, Context& context) {
 }
 
 std::vector<std::string> column_labels(const Model& model) {
-  std::vector<std::string> labels;
-  for (const ColumnSpec& column : model.schema()) labels.push_back(column.name);
+  std::vector<std::string> labels = column_names(model.schema());
   if (const auto* pipeline = dynamic_cast<const Pipeline*>(&model)) {
     const Recipe& recipe = *pipeline->recipe();
     for (const Feature& feature : recipe.features) labels.push_back(to_label(feature.formula, recipe.schema));
@@ -73,11 +72,7 @@ Dataset with_features(const Dataset& data, const Recipe& recipe, Context& contex
   for (const ColumnSpec& needed : needed_columns(recipe)) {
     ColumnSpec& column = schema[data.table.index_of(needed.name)];
     ColumnSpec merged = needed;
-    if (needed.is_category() && column.is_category()) {
-      merged.levels.clear();
-      std::set_union(column.levels.begin(), column.levels.end(), needed.levels.begin(), needed.levels.end(),
-                     std::back_inserter(merged.levels));
-    }
+    if (needed.is_category() && column.is_category()) merged.levels = joint_levels(column, needed);
     column = std::move(merged);
   }
   const Table raw = conform(data.table, schema);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/data/calendar.h"
 #include "winze/report/page.h"

@@ -4,7 +4,6 @@
 
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
-#include "winze/explain/importance.h"
 #include "winze/formula/rounding.h"
 
 namespace winze {
@@ -143,8 +142,7 @@ TargetGroups group_by_target(const Dataset& data) {
 }
 
 BinnedDensity density_of(const Column& column, const TargetGroups& groups) {
-  std::vector<double> values(column.size());
-  column.read(0, values);
+  const std::vector<double> values = column.to_vector();
   BinnedDensity density{column.type()};
   if (column.is_category()) {
     fill_levels(values, column.spec().levels.size(), groups, density);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/data/folds.h"
 #include "winze/formula/evaluate.h"

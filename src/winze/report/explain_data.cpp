@@ -1,3 +1,4 @@
+#include "winze/base/sort.h"
 #include "winze/format/json_writer.h"
 #include "winze/report/explain_text.h"
 

@@ -1,5 +1,6 @@
 #include "winze/report/explain_page.h"
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/report/charts.h"
 #include "winze/report/discover_page.h"

@@ -1,5 +1,6 @@
 #include "winze/report/explain_text.h"
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/metrics/metric.h"
 #include "winze/report/condition_text.h"

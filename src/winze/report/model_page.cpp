@@ -1,5 +1,6 @@
 #include "winze/report/model_page.h"
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/data/folds.h"
 #include "winze/model/linear.h"

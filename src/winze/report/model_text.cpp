@@ -1,7 +1,7 @@
 #include "winze/report/model_text.h"
 
+#include "winze/base/sort.h"
 #include "winze/base/text.h"
-#include "winze/explain/importance.h"
 #include "winze/metrics/metric.h"
 #include "winze/model/committee.h"
 #include "winze/model/linear.h"

@@ -86,7 +86,7 @@ std::string recipe_summary_json(const Recipe& recipe) {
     out.field("rows", recipe.rows);
     out.field("columns", recipe.schema.size());
     out.field("target", recipe.target.name);
-    out.field("task", recipe.target.is_classification() ? "classification" : "regression");
+    out.field("task", task_name(recipe.target.task));
     out.field("for_model", recipe.for_linear ? "linear" : "trees");
     out.field("candidates", recipe.candidates);
     out.key("features").array([&] {

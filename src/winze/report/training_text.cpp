@@ -1,5 +1,6 @@
 #include "winze/report/training_text.h"
 
+#include "winze/base/statistics.h"
 #include "winze/base/text.h"
 #include "winze/format/saved_file.h"
 #include "winze/model/prediction_names.h"
@@ -49,14 +50,9 @@ std::string classes_text(const Evaluation& evaluation) {
 // The standard deviation of one score over the folds in which it is defined.
 double spread_over(const std::vector<Evaluation>& folds, std::size_t score) {
   std::vector<double> values;
-  double sum = 0;
-  for (const Evaluation& fold : folds) {
-    if (!std::isnan(fold.scores[score].value)) sum += values.emplace_back(fold.scores[score].value);
-  }
-  const auto count = static_cast<double>(values.size());
-  double squares = 0;
-  for (const double value : values) squares += (value - sum / count) * (value - sum / count);
-  return count > 1 ? std::sqrt(squares / (count - 1)) : missing;
+  values.reserve(folds.size());
+  for (const Evaluation& fold : folds) values.push_back(fold.scores[score].value);
+  return sample_deviation(values);
 }
 
 void write_scores(JsonWriter& out, const Evaluation& evaluation) {
@@ -180,9 +176,7 @@ Table prediction_table(const TargetSpec& target, const Matrix& predictions) {
   if (!target.is_classification()) return Table({Column(ColumnSpec{names[0]}, predictions.values)});
   std::vector<Column> columns{label_column(target, predictions)};
   for (std::size_t k = 0; k < target.classes.size(); ++k) {
-    std::vector<double> values(predictions.rows);
-    for (std::size_t row = 0; row < values.size(); ++row) values[row] = predictions(row, k);
-    columns.emplace_back(ColumnSpec{names[k + 1]}, std::move(values));
+    columns.emplace_back(ColumnSpec{names[k + 1]}, predictions.column(k));
   }
   return Table(std::move(columns));
 }

@@ -1,10 +1,10 @@
 #include "winze/select/boruta.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "winze/base/distributions.h"
 #include "winze/base/random.h"
+#include "winze/base/sort.h"
 #include "winze/explain/importance.h"
 #include "winze/explain/impurity.h"
 #include "winze/learn/forest.h"
@@ -50,18 +50,17 @@ std::vector<double> importance_over_shadows(const Dataset& data, std::span<const
 Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Context& context) {
   enum class Verdict { undecided, confirmed, rejected };
   const std::size_t width = data.table.width();
-  const double level = options.fdr.value_or(0.05);
+  const double level = options.fdr.value_or(default_fdr);
   const Dataset in_columns = data.with_table(dense(data.table, context));
   std::vector<Verdict> verdicts(width, Verdict::undecided);
   std::vector<double> hits(width);
   std::vector<double> rounds(width);
   std::vector<double> importance(width);
-  std::vector<std::size_t> in_play(width);
-  std::iota(in_play.begin(), in_play.end(), 0);
+  std::vector<std::size_t> in_play = all_positions(width);
   Random random{options.seed, "boruta"};
   for (int round = 1; round <= options.max_iter && std::count(verdicts.begin(), verdicts.end(), Verdict::undecided) > 0;
        ++round) {
-    context.progress("Boruta", static_cast<double>(round) / options.max_iter);
+    context.progress("Boruta", round, options.max_iter);
     const std::vector<double> values = importance_over_shadows(in_columns, in_play, random, context);
     std::vector<double> p_above;
     std::vector<double> p_below;

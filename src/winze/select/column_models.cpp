@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "winze/base/sort.h"
+#include "winze/base/statistics.h"
 #include "winze/data/bins.h"
 #include "winze/metrics/evaluation.h"
 #include "winze/select/column_scores.h"
@@ -140,8 +141,7 @@ double cross_validate(std::span<const double> values, const Dataset& data, const
   constexpr std::uint32_t unused = -1;
   constexpr std::uint32_t trains = -2;
   const Rows order = sort_order(values);
-  double sum = 0;
-  double scored = 0;
+  std::vector<double> by_fold;
   for (const Fold& rows_of : validation.folds) {
     SortedFold fold{
         values, {}, {}, Vote(data), Rows(values.size(), unused), {rows_of.test.size(), data.target.outputs()}};
@@ -165,18 +165,14 @@ double cross_validate(std::span<const double> values, const Dataset& data, const
     predict(fold);
     Evaluator evaluator(data.target, {validation.metric}, validation.positive);
     evaluator.add(fold.predictions, y, weights);
-    const double value = evaluator.result().scores[0].value;
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++scored;
+    by_fold.push_back(evaluator.result().scores[0].value);
   }
-  return scored > 0 ? sum / scored : missing;
+  return mean_of_known(by_fold);
 }
 
 // One row, in the units of the weights: whole weights are copies, and others have no scale.
 double row_weight(const Dataset& data) {
-  return data.weights.empty() || counts_copies(data.weights) ? 1
-                                                             : data.total_weight() / static_cast<double>(data.rows());
+  return data.weights.empty() || counts_copies(data.weights) ? 1 : data.mean_weight();
 }
 
 }  // namespace
@@ -191,7 +187,8 @@ double knn_score(std::span<const double> values, const Dataset& data, const Fold
 
 double stump_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
                    bool is_category) {
-  const double weight = 10 * row_weight(data);
+  constexpr double rows_believed = 10;
+  const double weight = rows_believed * row_weight(data);
   return cross_validate(values, data, validation, weight, [&](SortedFold& fold) {
     is_category ? predict_by_level(fold, data, weight) : predict_by_stump(fold, data);
   });

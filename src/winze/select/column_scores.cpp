@@ -5,9 +5,6 @@
 
 #include "winze/base/distributions.h"
 #include "winze/base/sort.h"
-#include "winze/data/bins.h"
-#include "winze/kernels/dense.h"
-#include "winze/learn/linear.h"
 
 namespace winze {
 namespace {
@@ -64,23 +61,6 @@ std::vector<double> average_precisions(std::span<const double> values, const Row
 
 }  // namespace
 
-Outcome::Outcome(const Dataset& dataset, const CellOptions& cell_options)
-    : data(dataset), counts(dataset.weights), total(dataset.total_weight()), cells(cell_options) {
-  if (!counts.empty() && !counts_copies(counts)) {
-    rescale(0, 1 / total, counts);
-    total = 1 / dot(counts, counts);
-    rescale(0, total, counts);
-  }
-}
-
-const Cells& Outcome::labels() const {
-  std::call_once(labelled_, [&] {
-    labels_ = data.target.is_classification() ? Cells{{data.y.begin(), data.y.end()}, data.target.classes.size()}
-                                              : make_cells(data.y, false, counts, total, {cells.bins});
-  });
-  return labels_;
-}
-
 TestResult rosenbaum_q(std::span<const double> values, const Outcome& outcome) {
   const Cells& labels = outcome.labels();
   const bool classes = outcome.data.target.is_classification();
@@ -124,13 +104,11 @@ TestResult rosenbaum_q(std::span<const double> values, const Outcome& outcome) {
 }
 
 TestResult chi_square(std::span<const double> values, const Outcome& outcome, bool is_category) {
-  const Cells cells = make_cells(values, is_category, outcome.counts, outcome.total, outcome.cells);
-  return Contingency(cells, outcome.labels(), outcome.counts).chi_square();
+  return Contingency(outcome.cells_of(values, is_category), outcome.labels(), outcome.counts).chi_square();
 }
 
 TestResult mutual_information(std::span<const double> values, const Outcome& outcome, bool is_category) {
-  const Cells cells = make_cells(values, is_category, outcome.counts, outcome.total, outcome.cells);
-  return Contingency(cells, outcome.labels(), outcome.counts).mutual_information();
+  return Contingency(outcome.cells_of(values, is_category), outcome.labels(), outcome.counts).mutual_information();
 }
 
 TestResult roc_auc(std::span<const double> values, const Outcome& outcome) {
@@ -182,19 +160,6 @@ double pr_auc(std::span<const double> values, const Outcome& outcome, std::optio
     ++classes;
   }
   return classes > 0 ? sum / classes : 0;
-}
-
-std::vector<double> svm_weights(const Dataset& data, Context& context) {
-  LinearOptions options;
-  options.loss = ClassLoss::squared_hinge;
-  options.tol = 1e-5;
-  std::vector<double> result;
-  for (const LinearTerm& term : fit_linear_weights(data, options, context).terms) {
-    const std::vector<double>& weights = term.weights.values;
-    const double size = std::sqrt(dot(weights, weights) / std::max(1.0, static_cast<double>(weights.size())));
-    result.push_back(term.spread * (weights.size() == 1 ? weights[0] : size));
-  }
-  return result;
 }
 
 }  // namespace winze

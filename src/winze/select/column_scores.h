@@ -1,34 +1,12 @@
 #pragma once
 
-#include <mutex>
-
 #include "winze/data/folds.h"
 #include "winze/metrics/metric.h"
 #include "winze/select/contingency.h"
+#include "winze/select/outcome.h"
 
 // Scores of one column, given as a value for each row of a dataset with NaN where it is missing.
 namespace winze {
-
-// A dataset's target, made ready once for scoring many columns. The dataset must outlive it.
-struct Outcome {
-  explicit Outcome(const Dataset& dataset, const CellOptions& cell_options = {});
-
-  double count(std::size_t row) const { return counts.empty() ? 1.0 : counts[row]; }
-
-  const Dataset& data;
-  // What each row counts for in a test; empty when all are 1. Whole weights are copies of rows. Others are scaled to
-  // sum to the effective number of rows, (sum w)^2 / sum w^2.
-  std::vector<double> counts;
-  double total = 0;
-  CellOptions cells;
-
-  // The classes, or bins of a numeric target; those are made at first use, which may be on any thread.
-  const Cells& labels() const;
-
- private:
-  mutable std::once_flag labelled_;
-  mutable Cells labels_;
-};
 
 // Rosenbaum's Q: the values of one class above all of the other's, plus the other's below all of the first's. With
 // more classes, the best of each against the rest; a numeric target is cut at its median.
@@ -61,9 +39,5 @@ double knn_score(std::span<const double> values, const Dataset& data, const Fold
 // The same for the one threshold that leaves the least squared error (for classes, Gini impurity).
 double stump_score(std::span<const double> values, const Dataset& data, const FoldScoring& validation,
                    bool is_category = false);
-
-// Each column's weight, per standard deviation, in a default linear SVM (for a numeric target, ridge regression).
-// Signed where there is one weight; over several classes or levels, their root mean square.
-std::vector<double> svm_weights(const Dataset& data, Context& context);
 
 }  // namespace winze

@@ -115,7 +115,7 @@ void column_cross_entropies(const Outcome& outcome, Density density, Context& co
   }
   each_column(data.table.select(binned), context, [&](std::size_t i, std::span<const double> values) {
     const bool category = data.table[binned[i]].is_category();
-    use(binned[i], of_histograms(make_cells(values, category, outcome.counts, outcome.total, outcome.cells), outcome));
+    use(binned[i], of_histograms(outcome.cells_of(values, category), outcome));
   });
   if (binned.size() == data.table.width()) return;
   const std::vector<Moments> moments = class_moments(data.table, data.y, classes, outcome.counts, context);

@@ -17,7 +17,7 @@ void each_column(const Table& table, Context& context, FunctionRef<void(std::siz
     Matrix copies(dense ? 0 : columns.size(), table.rows());
     if (!dense) read_columns(columns, 0, table.rows(), copies.values.data(), table.rows());
     for (std::size_t j = 0; j < columns.size(); ++j) {
-      context.progress("scoring columns", static_cast<double>(begin + j) / static_cast<double>(table.width()));
+      context.progress("scoring columns", begin + j, table.width());
       use(begin + j, dense ? columns[j].values() : copies.row(j));
     }
   });

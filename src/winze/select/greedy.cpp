@@ -1,9 +1,9 @@
 #include "winze/select/greedy.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "winze/explain/importance.h"
+#include "winze/base/sort.h"
+#include "winze/base/statistics.h"
 #include "winze/kernels/dense.h"
 #include "winze/learn/registry.h"
 #include "winze/metrics/evaluation.h"
@@ -22,28 +22,8 @@ Matrix constant_predictions(const Dataset& data, const Fold& fold) {
     sums[classes ? static_cast<std::size_t>(data.y[row]) : 0] += data.weight(row) * (classes ? 1 : data.y[row]);
     total += data.weight(row);
   }
-  Matrix predictions(fold.test.size(), sums.size());
-  for (std::size_t i = 0; i < predictions.rows; ++i) axpy(1 / total, sums, predictions.row(i));
-  return predictions;
-}
-
-// A metric may be undefined on a fold, as ROC AUC is on one class; such folds are left out.
-double mean_of(std::span<const double> values) {
-  double sum = 0;
-  double count = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    ++count;
-  }
-  return sum / count;
-}
-
-double standard_error(std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
-  const auto count = static_cast<double>(values.size());
-  rescale(mean_of(values), 1, values);
-  return count > 1 ? std::sqrt(dot(values, values) / (count * (count - 1))) : 0;
+  rescale(0, 1 / total, sums);
+  return Matrix::repeating(sums, fold.test.size());
 }
 
 Columns toggled(Columns columns, std::size_t column) {
@@ -75,84 +55,90 @@ class Search {
       : data_(data),
         options_(options),
         context_(context),
+        forward_(options.method == "forward"),
         folds_(folds_for(data, options)),
         metric_(parse_metric(options.scoring.value_or(""), data.target.task)),
         positive_(positive_class(data.target, options.positive.value_or(""))),
         sign_(metric_info(metric_).higher_is_better ? -1 : 1),
         model_(predictor ? GreedyModel{predictor} : native_model(data, options, folds_, context)) {
-    const Dataset targets = data.with_table(Table({}, data.rows()));
+    const Dataset targets = data.without_columns();
     for (const Fold& fold : folds_) tests_.push_back(targets.take(fold.test));
   }
 
   Selection run() {
     const std::size_t width = data_.table.width();
-    const bool forward = options_.method == "forward";
-    Columns candidates(width);
-    std::iota(candidates.begin(), candidates.end(), 0);
-    Columns current = forward ? Columns{} : candidates;
+    Columns candidates = all_positions(width);
+    Columns current = forward_ ? Columns{} : candidates;
     std::vector<double> losses = losses_of({Columns{}}).values;
-    require(!std::isnan(mean_of(losses)),
-            "{} is undefined on every fold of these few rows; use fewer folds or another metric",
-            metric_info(metric_).name);
+    require_defined(mean_of_known(losses), metric_);
     // A score such as R^2 is measured from perfection, which is 1.
-    const double least_worth = options_.tol * (mean_of(losses) + (sign_ < 0 ? 1 : 0));
-    if (!forward) losses = losses_of({current}).values;
+    const double least_worth = options_.tol * (mean_of_known(losses) + (sign_ < 0 ? 1 : 0));
+    if (!forward_) losses = losses_of({current}).values;
 
-    Selection selection{.metric = std::string(metric_info(metric_).title), .first_value = sign_ * mean_of(losses)};
+    Selection selection{.metric = std::string(metric_info(metric_).title),
+                        .first_value = sign_ * mean_of_known(losses)};
     std::vector<double> worth(width);
     std::vector<double> least_losses = losses;
-    const std::size_t wanted = options_.k ? std::min<std::size_t>(*options_.k, width) : forward ? width : 0;
+    const std::size_t wanted = options_.k ? std::min<std::size_t>(*options_.k, width) : forward_ ? width : 0;
     while (current.size() != wanted) {
-      context_.progress(options_.method, static_cast<double>(selection.steps.size()) /
-                                             static_cast<double>(forward ? wanted : width - wanted));
-      const auto [tried, tried_losses] = try_each(current, candidates, losses, forward);
+      context_.progress(options_.method, selection.steps.size(), forward_ ? wanted : width - wanted);
+      const auto [tried, tried_losses] = try_each(current, candidates, losses);
       std::vector<double> means(tried.size());
       for (std::size_t i = 0; i < tried.size(); ++i) {
-        means[i] = mean_of(tried_losses.row(i));
-        worth[tried[i]] = (forward ? -1 : 1) * (means[i] - mean_of(losses));
+        means[i] = mean_of_known(tried_losses.row(i));
+        worth[tried[i]] = worth_of(means[i] - mean_of_known(losses));
       }
       const std::size_t best = std::min_element(means.begin(), means.end()) - means.begin();
       // Backward measures from the least loss yet, or many small rises could add up to a large one.
       std::vector<double> change(tried_losses.row(best).begin(), tried_losses.row(best).end());
       axpy(-1.0, least_losses, change);
-      const bool matters = (forward ? -1 : 1) * mean_of(change) > std::max(least_worth, standard_error(change));
-      if (!options_.k && matters != forward) break;
+      const double noise = count_known(change) > 1 ? standard_error_of_mean(change) : 0;
+      const bool matters = worth_of(mean_of_known(change)) > std::max(least_worth, noise);
+      if (!options_.k && matters != forward_) break;
       losses.assign(tried_losses.row(best).begin(), tried_losses.row(best).end());
-      if (forward || mean_of(change) < 0) least_losses = losses;
+      if (forward_ || mean_of_known(change) < 0) least_losses = losses;
       current = toggled(current, tried[best]);
       std::erase(candidates, tried[best]);
       selection.steps.push_back({tried[best], sign_ * means[best]});
     }
 
     // Columns that were never refitted in full have no figure of their own.
-    if (!forward && !current.empty()) {
+    if (!forward_ && !current.empty()) {
       const Matrix without = changed_losses(current, current, losses);
-      for (std::size_t i = 0; i < current.size(); ++i) worth[current[i]] = mean_of(without.row(i)) - mean_of(losses);
+      for (std::size_t i = 0; i < current.size(); ++i)
+        worth[current[i]] = mean_of_known(without.row(i)) - mean_of_known(losses);
     }
-    std::stable_sort(candidates.begin(), candidates.end(),
-                     [&](std::size_t a, std::size_t b) { return worth[a] > worth[b]; });
-    selection.kept = forward ? current : candidates;
+    conclude(selection, current, std::move(candidates), worth);
+    return selection;
+  }
+
+ private:
+  // Of a column whose step, in or out, changes the loss by this much.
+  double worth_of(double change) const { return forward_ ? -change : change; }
+
+  // `untouched` are the columns that no step added or removed.
+  void conclude(Selection& selection, const Columns& current, Columns untouched,
+                const std::vector<double>& worth) const {
+    sort_highest_first(untouched, [&](std::size_t column) { return worth[column]; });
+    selection.kept = forward_ ? current : untouched;
     selection.ranking = {options_.method,
                          "worth in cross-validated " + selection.metric + " when last tried",
                          {},
                          worth,
                          selection.kept};
     Columns& order = selection.ranking.order;
-    if (forward) order.insert(order.end(), candidates.begin(), candidates.end());
-    for (std::size_t i = selection.steps.size(); !forward && i-- > 0;) order.push_back(selection.steps[i].column);
-    selection.rule = options_.k ? fmt::format("{} selection of {}", options_.method, wanted)
+    if (forward_) order.insert(order.end(), untouched.begin(), untouched.end());
+    for (std::size_t i = selection.steps.size(); !forward_ && i-- > 0;) order.push_back(selection.steps[i].column);
+    selection.rule = options_.k ? fmt::format("{} selection of {}", options_.method, current.size())
                                 : options_.method + " selection, while a column is worth more than its standard error";
-    return selection;
   }
 
- private:
   Matrix losses_of(const std::vector<Columns>& subsets) {
     Matrix losses(subsets.size(), folds_.size());
     context_.for_each(losses.values.size(), [&](std::size_t item) {
       const Columns& columns = subsets[item / folds_.size()];
       const Fold& fold = folds_[item % folds_.size()];
-      const bool varied = std::any_of(fold.train.begin(), fold.train.end(),
-                                      [&](Row row) { return data_.y[row] != data_.y[fold.train[0]]; });
+      const bool varied = varies(items_at(data_.y, fold.train));
       const Matrix predictions =
           columns.empty() || !varied ? constant_predictions(data_, fold) : model_.predict(columns, fold, context_);
       losses.values[item] = sign_ * score(metric_, predictions, tests_[item % folds_.size()], positive_);
@@ -173,18 +159,16 @@ class Search {
     return losses_of(subsets);
   }
 
-  std::pair<Columns, Matrix> try_each(const Columns& current, Columns candidates, const std::vector<double>& losses,
-                                      bool forward) {
+  std::pair<Columns, Matrix> try_each(const Columns& current, Columns candidates, const std::vector<double>& losses) {
     if (model_.quick && !quick_is_exact() && options_.shortlist && candidates.size() > 1) {
       const Matrix changes = model_.quick(current, candidates, context_);
       std::vector<double> gains(changes.rows);
-      for (std::size_t i = 0; i < gains.size(); ++i) gains[i] = -mean_of(changes.row(i));
+      for (std::size_t i = 0; i < gains.size(); ++i) gains[i] = -mean_of_known(changes.row(i));
       Columns best = highest_first(gains);
       best.resize(std::min<std::size_t>(best.size(), *options_.shortlist));
       const double top = gains[best[0]];
-      if (forward && top > 0) std::erase_if(best, [&](std::size_t i) { return gains[i] < top / 2; });
-      for (std::size_t& i : best) i = candidates[i];
-      candidates = std::move(best);
+      if (forward_ && top > 0) std::erase_if(best, [&](std::size_t i) { return gains[i] < top / 2; });
+      candidates = items_at(candidates, best);
     }
     Matrix result = changed_losses(current, candidates, losses);
     return {std::move(candidates), std::move(result)};
@@ -193,6 +177,7 @@ class Search {
   const Dataset& data_;
   const SelectOptions& options_;
   Context& context_;
+  bool forward_;
   std::vector<Fold> folds_;
   Metric metric_;
   std::optional<std::size_t> positive_;

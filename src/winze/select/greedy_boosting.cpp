@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "winze/base/take.h"
 #include "winze/learn/boosting.h"
 #include "winze/select/greedy.h"
 
@@ -12,19 +13,11 @@ struct BinnedFolds {
   Bins bins;
   BoostingOptions options;
 
-  Bins bins_of(std::span<const std::size_t> columns) const {
-    Bins some;
-    for (const std::size_t j : columns) some.push_back(bins[j]);
-    return some;
-  }
+  Bins bins_of(std::span<const std::size_t> columns) const { return items_at(bins, columns); }
 
   Matrix predict(std::span<const std::size_t> columns, const Fold& fold, Context& context) const {
     const Matrix scores = boost(bins_of(columns), data, fold, options, context).scores;
-    Matrix tested(fold.test.size(), scores.columns);
-    for (std::size_t i = 0; i < tested.rows; ++i) {
-      std::copy_n(scores.row(fold.test[i]).begin(), scores.columns, tested.row(i).begin());
-    }
-    return apply_link(link_for(data.target), std::move(tested));
+    return apply_link(link_for(data.target), scores.take(fold.test));
   }
 
   // A column that might leave is judged by the gain of its splits. One that might enter is judged by a few more rounds

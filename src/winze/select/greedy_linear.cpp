@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "winze/base/sort.h"
 #include "winze/kernels/dense.h"
 #include "winze/learn/cholesky.h"
 #include "winze/learn/design.h"
@@ -80,10 +81,7 @@ class RidgeFolds {
 
   void keep_commonest(Ids& ids) {
     if (ids.size() > most_levels) {
-      std::vector<double> shares(ids.size());
-      for (std::size_t i = 0; i < ids.size(); ++i) shares[i] = design_.mean_square(ids[i]);
-      const std::uint32_t first = ids[0];
-      std::stable_sort(ids.begin(), ids.end(), [&](Row a, Row b) { return shares[a - first] > shares[b - first]; });
+      sort_highest_first(ids, [&](std::uint32_t id) { return design_.mean_square(id); });
       ids.resize(most_levels);
       std::sort(ids.begin(), ids.end());
       whole_ = false;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "winze/data/units.h"
 #include "winze/explain/impurity.h"
 #include "winze/explain/permutation.h"
 #include "winze/kernels/dense.h"
 #include "winze/learn/boosting.h"
 #include "winze/learn/forest.h"
+#include "winze/learn/linear.h"
 
 namespace winze {
 
@@ -42,21 +44,13 @@ Ranking rank_by_trees(const Dataset& data, const ScoreOptions& options, Context&
   forest.min_samples_leaf = static_cast<int>(std::max<std::size_t>(3, data.rows() / 2000));
   Ranking ranking{"tree", "fall in impurity on unseen rows"};
   // Out of the bag is not unseen where rows come in groups, in copies or in time.
-  const std::vector<std::uint32_t> units = inseparable_units(data);
-  if (can_split(data) && (!data.time.empty() || *std::max_element(units.begin(), units.end()) + 1 < data.rows())) {
+  if (can_split(data) && (!data.time.empty() || count_units(inseparable_units(data)) < data.rows())) {
     const Fold fold = make_holdout(data, 0.3, options.seed);
     const auto model = fit_forest(data.take(fold.train), forest, context).model;
     ranking.scores = heldout_impurity_importance(*model, data.take(fold.test), context).values;
     return ranking;
   }
-  const UnseenRows out_of_bag = [&](std::size_t tree) {
-    const std::vector<std::uint32_t> counts = bag_counts(data, forest, tree);
-    Rows rows = all_rows(data.rows());
-    std::erase_if(rows, [&](Row row) { return counts[row] > 0; });
-    return rows;
-  };
-  ranking.scores =
-      heldout_impurity_importance(*fit_forest(data, forest, context).model, data, context, out_of_bag).values;
+  ranking.scores = out_of_bag_importance(*fit_forest(data, forest, context).model, data, forest, context).values;
   return ranking;
 }
 
@@ -81,6 +75,18 @@ Ranking rank_by_permutation(const Dataset& data, const ScoreOptions& options, Co
     ranking.measure = importance.measure + " when the column is shuffled";
   }
   return ranking;
+}
+
+std::vector<double> svm_weights(const Dataset& data, Context& context) {
+  LinearOptions options;
+  options.loss = ClassLoss::squared_hinge;
+  std::vector<double> result;
+  for (const LinearTerm& term : fit_linear_weights(data, options, context).terms) {
+    const std::vector<double>& weights = term.weights.values;
+    const double size = std::sqrt(dot(weights, weights) / std::max(1.0, static_cast<double>(weights.size())));
+    result.push_back(term.spread * (weights.size() == 1 ? weights[0] : size));
+  }
+  return result;
 }
 
 }  // namespace winze

@@ -17,4 +17,8 @@ Ranking rank_by_permutation(const Dataset& data, const ScoreOptions& options, Co
 // The step of the path with the least extended Bayesian information criterion.
 std::size_t best_lasso_step(const LassoPath& path, const Dataset& data);
 
+// Each column's weight, per standard deviation, in a default linear SVM (for a numeric target, ridge regression).
+// Signed where there is one weight; over several classes or levels, their root mean square.
+std::vector<double> svm_weights(const Dataset& data, Context& context);
+
 }  // namespace winze

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "winze/explain/importance.h"
+#include "winze/base/sort.h"
 #include "winze/select/each_column.h"
 
 namespace winze {
@@ -14,13 +14,13 @@ Selection select_by_mrmr(const Dataset& data, const SelectOptions& options, Cont
   std::vector<double> relevance(width);
   std::vector<double> p_values(width);
   each_column(data.table, context, [&](std::size_t j, std::span<const double> values) {
-    cells[j] = make_cells(values, data.table[j].is_category(), outcome.counts, outcome.total, outcome.cells);
+    cells[j] = outcome.cells_of(values, data.table[j].is_category());
     const TestResult test = Contingency(cells[j], outcome.labels(), outcome.counts).mutual_information();
     relevance[j] = test.score;
     p_values[j] = test.p_value;
   });
   const std::vector<double> adjusted = benjamini_hochberg(p_values);
-  const double fdr = options.fdr.value_or(options.k ? 1 : 0.05);
+  const double fdr = options.fdr.value_or(options.k ? 1 : default_fdr);
   std::vector<std::size_t> open = highest_first(relevance);
   std::erase_if(open, [&](std::size_t j) { return adjusted[j] > fdr; });
 
@@ -30,8 +30,7 @@ Selection select_by_mrmr(const Dataset& data, const SelectOptions& options, Cont
   std::vector<double> shared(width);
   const std::size_t wanted = options.k ? *options.k : width;
   while (!open.empty() && kept.size() < wanted) {
-    context.progress(
-        "mRMR", static_cast<double>(kept.size()) / static_cast<double>(std::min(wanted, kept.size() + open.size())));
+    context.progress("mRMR", kept.size(), std::min(wanted, kept.size() + open.size()));
     const auto best =
         std::max_element(open.begin(), open.end(), [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
     if (!options.k && scores[*best] <= 0) break;

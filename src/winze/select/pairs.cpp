@@ -1,6 +1,7 @@
 #include "winze/select/pairs.h"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "winze/base/distributions.h"
@@ -11,6 +12,8 @@ namespace {
 
 enum class Form { difference, plain_product, any_product };
 constexpr double forms = 3;
+constexpr std::size_t values_per_panel = 128;
+constexpr double affordable_work = 3e9;  // in pairs times values, for products of every shape
 
 struct Pair {
   Row first = 0;
@@ -53,7 +56,7 @@ class Screen {
       const std::size_t a = item / panels.size();
       const std::size_t b = item % panels.size();
       if (b < a) return;
-      context_.progress("screening pairs", static_cast<double>(a) / static_cast<double>(leading));
+      context_.progress("screening pairs", a, leading);
       const std::vector<Pair> found = best_pairs(form, panels[a], panels[b]);
       const std::lock_guard lock(guard);
       for (const Pair& pair : found) {
@@ -73,7 +76,7 @@ class Screen {
     for (const Row j : columns) {
       const ColumnProbes& column = probes_.columns[j];
       if (form == Form::difference ? column.linear.empty() : column.plain_shapes == 0) continue;
-      if (panels.empty() || panels.back().values.size() >= 128) panels.emplace_back();
+      if (panels.empty() || panels.back().values.size() >= values_per_panel) panels.emplace_back();
       Panel& panel = panels.back();
       const std::size_t count = form == Form::any_product ? column.shapes.size() : column.plain_shapes;
       for (std::size_t i = 0; i < count && form != Form::difference; ++i)
@@ -186,10 +189,7 @@ Explained test_difference(const ColumnProbes& a, const ColumnProbes& b, const Sc
 // Curves in each column are taken out first: the product of two correlated columns is much like a square.
 Explained test_product(const ColumnProbes& a, const ColumnProbes& b, Form form, const ScoreTester& tester,
                        const Directions& target) {
-  Directions basis = tester.constant();
-  for (const ColumnProbes* column : {&a, &b}) {
-    for (const std::vector<float>& shape : column->shapes) ScoreTester::extend(basis, tester.direction(shape));
-  }
+  Directions basis = separate_effects(std::array{&a, &b}, tester);
   const std::size_t apart = basis.size();
   for (std::size_t u = 0; u < (form == Form::any_product ? a.shapes.size() : a.plain_shapes); ++u) {
     const Direction left = tester.direction(a.shapes[u]);
@@ -220,7 +220,7 @@ std::vector<Finding> test_pairs(const Probes& probes, const Directions& target, 
   screen.run(Form::difference, order, focused, pairs);
   screen.run(Form::plain_product, order, focused, pairs);
   const double work = static_cast<double>(focused) * static_cast<double>(width * probes.tester.rows() * target.size());
-  if (work <= 3e9) screen.run(Form::any_product, order, focused, pairs);
+  if (work <= affordable_work) screen.run(Form::any_product, order, focused, pairs);
 
   const double searched = forms * static_cast<double>(width - 1);
   const double promising = only_promising ? std::pow(normal_quantile(0.02 / searched), 2) * 0.75 : 0;
@@ -231,7 +231,7 @@ std::vector<Finding> test_pairs(const Probes& probes, const Directions& target, 
 
   std::vector<Finding> tested(pairs.size());
   context.for_each(pairs.size(), [&](std::size_t i) {
-    context.progress("testing pairs", static_cast<double>(i) / static_cast<double>(pairs.size()));
+    context.progress("testing pairs", i, pairs.size());
     const ColumnProbes& a = probes.columns[pairs[i].first];
     const ColumnProbes& b = probes.columns[pairs[i].second];
     const Explained evidence = pairs[i].form == Form::difference

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "winze/base/sort.h"
-#include "winze/data/folds.h"
+#include "winze/base/statistics.h"
 #include "winze/kernels/dense.h"
 #include "winze/select/each_column.h"
 
@@ -20,9 +20,7 @@ Rows pooled(std::span<const std::uint32_t> codes, std::size_t count, const Datas
   const Rows order = sort_order(lightness);
   Rows group_of(count);
   for (std::size_t i = 0; i < count; ++i) group_of[order[i]] = i % most_groups;
-  Rows groups(codes.size());
-  for (std::size_t row = 0; row < codes.size(); ++row) groups[row] = group_of[codes[row]];
-  return groups;
+  return items_at(group_of, codes);
 }
 
 template <class Codes>
@@ -38,7 +36,7 @@ Dataset sample_of(const Dataset& data, std::uint64_t seed, Context& context) {
   // The pair screen's work grows with rows * columns^2.
   const auto width = static_cast<double>(data.table.width());
   const auto rows = static_cast<std::size_t>(std::clamp(4e10 / (width * width), 3'000.0, 30'000.0));
-  Dataset sample = data.with_table(Table({}, data.rows()));
+  Dataset sample = data.without_columns();
   if (rows < data.rows()) {
     const Rows chosen = sample_rows(data.rows(), rows, seed);
     sample = sample.take(chosen);
@@ -68,7 +66,7 @@ std::vector<double> levelled(std::span<const double> values, const Dataset& data
   }
   std::vector<double> result(values.begin(), values.end());
   rescale(low, high / 2 - low / 2 > 1e-300 ? 0.5 / (high / 2 - low / 2) : 0, result);
-  if (std::all_of(result.begin(), result.end(), [](double value) { return std::isfinite(value); })) return result;
+  if (all_finite(result)) return result;
   double sum = 0;
   double weight = 0;
   for (std::size_t row = 0; row < result.size(); ++row) {
@@ -136,6 +134,14 @@ ColumnProbes of_category(std::span<const double> values, const Dataset& data, co
 }
 
 }  // namespace
+
+Directions separate_effects(std::span<const ColumnProbes* const> columns, const ScoreTester& tester) {
+  Directions basis = tester.constant();
+  for (const ColumnProbes* column : columns) {
+    for (const std::vector<float>& shape : column->shapes) ScoreTester::extend(basis, tester.direction(shape));
+  }
+  return basis;
+}
 
 Probes::Probes(const Dataset& data, std::uint64_t seed, Context& context)
     : sample(sample_of(data, seed, context)), tester(sample), columns(data.table.width()) {

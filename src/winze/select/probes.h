@@ -14,6 +14,9 @@ struct ColumnProbes {
   Cells cells;
 };
 
+// An orthonormal basis of the constant and of every shape of these columns.
+Directions separate_effects(std::span<const ColumnProbes* const> columns, const ScoreTester& tester);
+
 // A dataset, or a sample of a long one, ready for testing its columns alone and in pairs.
 struct Probes {
   Probes(const Dataset& data, std::uint64_t seed, Context& context);

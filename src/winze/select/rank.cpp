@@ -4,7 +4,6 @@
 #include <array>
 
 #include "winze/base/sort.h"
-#include "winze/explain/importance.h"
 #include "winze/select/each_column.h"
 #include "winze/select/model_scores.h"
 #include "winze/select/moment_tests.h"
@@ -123,9 +122,7 @@ Ranking by_column_model(const Job& job) {
                                          neighbours ? "nearest neighbours" : "one threshold"),
                   .scores = from_tests("", test_each(job, test)).scores,
                   .lower_is_better = !metric_info(metric).higher_is_better};
-  require(ranking.scores.empty() || !std::isnan(ranking.scores[0]),
-          "{} is undefined on every fold of these few rows; use fewer folds or another metric",
-          metric_info(metric).name);
+  require_defined(ranking.scores.front(), metric);
   return ranking;
 }
 
@@ -138,11 +135,14 @@ Ranking by_distance_weights(const Job& job) {
 }
 
 Ranking by_divergence(const Job& job) {
+  constexpr std::size_t most_shown_classes = 8;
+  constexpr std::size_t most_joint_dimensions = 2000;  // of all the classes together
   const std::vector<std::string>& classes = job.data.target.classes;
   const std::size_t width = job.data.table.width();
   Ranking ranking{.measure = "divergence between the classes, in nats", .scores = std::vector<double>(width)};
   std::vector<std::size_t> shown;  // every entropy of a few classes, and the cross-entropies of two
-  for (std::size_t entry = 0; classes.size() <= 8 && entry < classes.size() * classes.size(); ++entry) {
+  for (std::size_t entry = 0; classes.size() <= most_shown_classes && entry < classes.size() * classes.size();
+       ++entry) {
     const std::string& drawn = classes[entry / classes.size()];
     const std::string& assumed = classes[entry % classes.size()];
     if (drawn != assumed && classes.size() > 2) continue;
@@ -157,7 +157,7 @@ Ranking by_divergence(const Job& job) {
                              ranking.details[i].values[j] = found.values.values[shown[i]];
                          });
   try {
-    const bool affordable = width * classes.size() <= 2000;
+    const bool affordable = width * classes.size() <= most_joint_dimensions;
     if (job.in_full && affordable && job.options.density == Density::gaussian) {
       ranking.joint_divergence = joint_cross_entropies(job.data, job.context).divergence();
     }
@@ -199,7 +199,7 @@ struct Method {
   std::string_view for_categories = {};
 };
 
-constexpr std::array<Method, 19> methods{{
+constexpr auto methods = std::to_array<Method>({
     {"auto", side_by_side},
     {"pearson", by_pearson, "", "f", "mutual_info"},
     {"spearman", by_spearman, "", "roc_auc", "mutual_info"},
@@ -219,7 +219,7 @@ constexpr std::array<Method, 19> methods{{
     {"tree", [](const Job& job) { return rank_by_trees(job.data, job.options, job.context); }},
     {"permutation", [](const Job& job) { return rank_by_permutation(job.data, job.options, job.context); }},
     {"pairs", [](const Job& job) { return rank_by_pairs(job.data, job.options.seed, job.context); }},
-}};
+});
 
 void require_applies(const Method& method, const Dataset& data) {
   const TargetSpec& target = data.target;
@@ -254,42 +254,6 @@ std::vector<std::string> ranking_methods() {
   std::vector<std::string> names(methods.size());
   std::transform(methods.begin(), methods.end(), names.begin(), [](const Method& method) { return method.name; });
   return names;
-}
-
-std::vector<Fold> folds_for(const Dataset& data, const ScoreOptions& options) {
-  if (options.folds.empty()) return make_folds(data, options.cv, options.seed);
-  for (const Fold& fold : options.folds) {
-    std::vector<bool> used(data.rows());
-    for (const Rows* rows : {&fold.train, &fold.test}) {
-      require(!rows->empty(), "each fold needs rows to train on and rows to test on");
-      for (const Row row : *rows) {
-        require(row < data.rows() && !used[row], "a fold names row {} twice, or the data has no such row", row);
-        used[row] = true;
-      }
-    }
-  }
-  return options.folds;
-}
-
-std::vector<double> benjamini_hochberg(std::span<const double> p_values) {
-  const Rows order = sort_order(p_values);
-  std::vector<double> adjusted(p_values.size(), missing);
-  double least = 1;
-  for (std::size_t i = order.size(); i > 0; --i) {
-    least = std::min(least, p_values[order[i - 1]] * static_cast<double>(order.size()) / static_cast<double>(i));
-    adjusted[order[i - 1]] = least;
-  }
-  return adjusted;
-}
-
-Ranking completed(Ranking ranking, const Dataset& data) {
-  ranking.names = data.table.names();
-  ranking.adjusted = benjamini_hochberg(ranking.p_values);
-  if (!ranking.order.empty()) return ranking;
-  std::vector<double> merits = ranking.scores;
-  for (double& merit : merits) merit = ranking.merit(merit);
-  ranking.order = highest_first(merits);
-  return ranking;
 }
 
 Ranking rank_columns(const Dataset& data, const RankOptions& options, Context& context) {

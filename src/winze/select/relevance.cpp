@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "winze/explain/importance.h"
+#include "winze/base/sort.h"
 #include "winze/learn/boosting.h"
 #include "winze/select/triples.h"
 

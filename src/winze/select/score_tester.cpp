@@ -4,7 +4,7 @@
 
 #include "winze/base/distributions.h"
 #include "winze/data/bins.h"
-#include "winze/data/folds.h"
+#include "winze/data/units.h"
 #include "winze/kernels/dense.h"
 
 namespace winze {
@@ -15,7 +15,7 @@ ScoreTester::ScoreTester(const Dataset& data) : roots_(data.rows(), 1.0), by_uni
   // A sandwich statistic cannot exceed the number of units, so with few of them it could never show anything.
   constexpr std::size_t enough_units = 40;
   std::vector<std::uint32_t> units = inseparable_units(data);
-  const std::size_t unit_count = *std::max_element(units.begin(), units.end()) + 1;
+  const std::size_t unit_count = count_units(units);
   weights_are_counts_ = data.weights.empty() || (unit_count < enough_units && counts_copies(data.weights));
   const double scale = weights_are_counts_ ? 1 : static_cast<double>(rows()) / data.total_weight();
   for (std::size_t row = 0; row < data.weights.size(); ++row) roots_[row] = std::sqrt(scale * data.weights[row]);

@@ -15,9 +15,7 @@ namespace {
 
 // Interpolated as NumPy does.
 double merit_at(const Ranking& ranking, double quantile) {
-  std::vector<double> merits = ranking.scores;
-  for (double& merit : merits) merit = ranking.merit(merit);
-  merits = sorted_values(merits);
+  const std::vector<double> merits = sorted_values(ranking.merits());
   const double place = quantile * static_cast<double>(merits.size() - 1);
   const double low = merits[static_cast<std::size_t>(place)];
   const double high = merits[static_cast<std::size_t>(std::ceil(place))];
@@ -37,7 +35,7 @@ Selection select_by_rules(Ranking ranking, SelectOptions rules, const Dataset& d
       reasons.push_back(fmt::format("those with a weight at alpha {:.3g}, where the extended BIC is least",
                                     ranking.path->alphas[step]));
     } else if (!ranking.p_values.empty()) {
-      rules.fdr = rules.method == "auto" ? default_relevance_fdr : 0.05;
+      rules.fdr = rules.method == "auto" ? default_relevance_fdr : default_fdr;
     } else {
       double mean = 0;
       for (const double score : ranking.scores) mean += ranking.merit(score) / static_cast<double>(kept.size());

@@ -5,6 +5,9 @@
 
 namespace winze {
 
+// Of a test, where no rule is given.
+inline constexpr double default_fdr = 0.05;
+
 // The ranking methods, then forward, backward, mrmr and boruta.
 std::vector<std::string> selection_methods();
 

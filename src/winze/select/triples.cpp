@@ -29,18 +29,17 @@ std::pair<Triple, double> best_ending_in(std::size_t last, std::span<const float
 
 Explained test_product(const Triple& columns, const Probes& probes, const Directions& target) {
   const ScoreTester& tester = probes.tester;
-  Directions basis = tester.constant();
-  for (const std::size_t j : columns) {
-    for (const std::vector<float>& shape : probes.columns[j].shapes)
-      ScoreTester::extend(basis, tester.direction(shape));
-  }
-  for (const unsigned members : {3U, 5U, 6U, 7U}) {
+  const auto column = [&](std::size_t i) { return &probes.columns[columns[i]]; };
+  Directions basis = separate_effects(std::array{column(0), column(1), column(2)}, tester);
+  // A bit for each column: the product of each pair, then that of all three.
+  constexpr unsigned all_three = 0b111;
+  for (const unsigned members : {0b011U, 0b101U, 0b110U, all_three}) {
     Direction product(tester.roots().begin(), tester.roots().end());
     for (std::size_t i = 0; i < 3; ++i) {
-      const std::vector<float>& shape = probes.columns[columns[i]].shapes[0];
+      const std::vector<float>& shape = column(i)->shapes[0];
       for (std::size_t row = 0; row < shape.size() && (members >> i) % 2 == 1; ++row) product[row] *= shape[row];
     }
-    if (!ScoreTester::extend(basis, std::move(product)) && members == 7) return {};
+    if (!ScoreTester::extend(basis, std::move(product)) && members == all_three) return {};
   }
   return tester.test(std::span(basis).last(1), std::span(basis).first(basis.size() - 1), target);
 }

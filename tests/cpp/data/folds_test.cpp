@@ -1,4 +1,5 @@
 #include "winze/data/folds.h"
+#include "winze/data/units.h"
 
 #include <gmock/gmock.h>
 

@@ -165,11 +165,11 @@ TEST(Cuts, EveryMethodFindsThePlainLoopsCut) {
       const NodeRows node{measure, amounts, runs, total, 1, 0, 0, nullptr};
       for_each_target([&] {
         CutScratch scratch;
-        const Cut found = cut_rows(node, keys.data(), false, 0, scratch);
+        const Cut found = cut_many_rows(node, keys.data(), false, 0, scratch);
         EXPECT_EQ(found.last_left, best.second);
         NodeRows swept = node;
         swept.has_exact_squares = true;
-        EXPECT_EQ(cut_rows(swept, keys.data(), false, 0, scratch).merit, found.merit);
+        EXPECT_EQ(cut_many_rows(swept, keys.data(), false, 0, scratch).merit, found.merit);
         if (amounts.size() > few_rows) return;
         std::vector<std::int64_t> few(few_rows * few_orderings);
         for (std::size_t i = 0; i < amounts.size(); ++i) few[i * few_orderings] = keys[i] == 0 ? key_past_all : keys[i];

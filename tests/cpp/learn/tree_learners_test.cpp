@@ -3,6 +3,7 @@
 #include "each_target.h"
 #include "winze/base/random.h"
 #include "winze/learn/adaboost.h"
+#include "winze/learn/bags.h"
 #include "winze/learn/boosting.h"
 #include "winze/learn/bundles.h"
 #include "winze/learn/forest.h"

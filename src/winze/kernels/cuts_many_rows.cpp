@@ -1,138 +1,20 @@
 #include "winze/kernels/cuts.h"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
-#include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "winze/kernels/cuts.cpp"
+#define HWY_TARGET_INCLUDE "winze/kernels/cuts_many_rows.cpp"
 #include <hwy/foreach_target.h>
 
-#include "winze/kernels/lanes-inl.h"
+#include "winze/kernels/cut_merit-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace winze::HWY_NAMESPACE {
 
-using hn::Add, hn::Mul, hn::Set, hn::Sub;
-using Reals = hn::CappedTag<double, 8>;
-using Real = hn::Vec<Reals>;
 using Keys = hn::CappedTag<std::int32_t, 16>;
 
-constexpr double no_merit = -std::numeric_limits<double>::infinity();
-constexpr std::size_t padding = 16;
-
-template <Measure measure>
-HWY_INLINE Real term(Real weight) {
-  return Mul(weight, measure == Measure::gini ? weight : logarithm(Reals(), weight));
-}
-
-// What lies left of a cut. For classes, `left` and `right` sum each side's terms; for squared error, `left` is the
-// value.
-template <Measure measure>
-HWY_INLINE void add_class(Real weight, Real rows, double class_weight, Real& all_weight, Real& all_rows, Real& left,
-                          Real& right) {
-  all_weight = Add(all_weight, weight);
-  all_rows = Add(all_rows, rows);
-  left = Add(left, term<measure>(weight));
-  right = Add(right, term<measure>(Sub(Set(Reals(), class_weight), weight)));
-}
-
-// Symmetric in the two sides to the last bit.
-template <Measure measure>
-HWY_INLINE Real merit_of(const NodeRows& node, Real weight, Real rows, Real left, Real right) {
-  const Reals d;
-  const Real other = Sub(Set(d, node.total.weight), weight);
-  Real merit;
-  if constexpr (measure == Measure::squared_error) {
-    const Real contrast = Sub(Mul(left, other), Mul(Sub(Set(d, node.total.value), left), weight));
-    merit = hn::Div(Mul(contrast, contrast), Mul(weight, other));
-  } else if constexpr (measure == Measure::gini) {
-    merit = hn::Div(Add(Mul(left, other), Mul(right, weight)), Mul(weight, other));
-  } else {
-    merit = Add(Sub(left, term<measure>(weight)), Sub(right, term<measure>(other)));
-  }
-  auto allowed = hn::Ge(hn::Min(weight, other), Set(d, node.least_weight));
-  if (node.least_rows > 0) {
-    allowed = hn::And(allowed, hn::Ge(hn::Min(rows, Sub(Set(d, node.rows), rows)), Set(d, node.least_rows)));
-  }
-  return hn::IfThenElse(allowed, merit, Set(d, no_merit));
-}
-
-template <Measure measure>
-void try_each_row(const NodeRows node, const std::int64_t* keys, std::span<Cut> cuts) {
-  const Reals d;
-  const hn::RebindToSigned<Reals> whole;
-  const std::size_t count = node.amounts.size();
-  for (std::size_t first = 0; first < cuts.size(); first += hn::Lanes(d)) {
-    const auto key = [&](std::size_t row) HWY_ATTR { return hn::LoadU(whole, keys + row * few_orderings + first); };
-    Real best = Set(d, no_merit);
-    Real best_weight = hn::Zero(d);
-    auto best_key = hn::Zero(whole);
-    const auto offer = [&](auto cut, Real weight, Real rows, Real left, Real right) HWY_ATTR {
-      const Real merit = merit_of<measure>(node, weight, rows, left, right);
-      const auto wins =
-          hn::Or(hn::Gt(merit, best), hn::And(hn::Eq(merit, best), hn::RebindMask(d, hn::Lt(cut, best_key))));
-      best = hn::IfThenElse(wins, merit, best);
-      best_weight = hn::IfThenElse(wins, weight, best_weight);
-      best_key = hn::IfThenElse(hn::RebindMask(whole, wins), cut, best_key);
-    };
-    // Two cuts at a time share the loads of each row.
-    for (std::size_t row = 0; row < count; row += 2) {
-      const auto cut_a = key(row);
-      const auto cut_b = key(std::min(row + 1, count - 1));
-      const auto past_a = Add(cut_a, Set(whole, 1));
-      const auto past_b = Add(cut_b, Set(whole, 1));
-      Real weight_a, value_a, weight_b, value_b;
-      const auto sum = [&](const Amount* amounts, std::size_t begin, std::size_t end) HWY_ATTR {
-        weight_a = value_a = weight_b = value_b = hn::Zero(d);
-        for (std::size_t i = begin; i < end; ++i) {
-          const auto in_a = hn::RebindMask(d, hn::Lt(key(i), past_a));
-          const auto in_b = hn::RebindMask(d, hn::Lt(key(i), past_b));
-          weight_a = Add(weight_a, hn::IfThenElseZero(in_a, Set(d, amounts[i].weight)));
-          weight_b = Add(weight_b, hn::IfThenElseZero(in_b, Set(d, amounts[i].weight)));
-          value_a = Add(value_a, hn::IfThenElseZero(in_a, Set(d, amounts[i].value)));
-          value_b = Add(value_b, hn::IfThenElseZero(in_b, Set(d, amounts[i].value)));
-        }
-      };
-      Real rows_a = hn::Zero(d), rows_b = rows_a;
-      if constexpr (measure == Measure::squared_error) {
-        if (node.least_rows > 0) {
-          sum(node.counts, 0, count);
-          rows_a = value_a;
-          rows_b = value_b;
-        }
-        sum(node.amounts.data(), 0, count);
-        offer(cut_a, weight_a, rows_a, value_a, value_a);
-        offer(cut_b, weight_b, rows_b, value_b, value_b);
-      } else {
-        Real all_a = rows_a, left_a = rows_a, right_a = rows_a, all_b = rows_a, left_b = rows_a, right_b = rows_a;
-        std::size_t begin = 0;
-        for (const ClassRun& run : node.runs) {
-          sum(node.amounts.data(), std::exchange(begin, run.end), run.end);
-          add_class<measure>(weight_a, value_a, run.weight, all_a, rows_a, left_a, right_a);
-          add_class<measure>(weight_b, value_b, run.weight, all_b, rows_b, left_b, right_b);
-        }
-        offer(cut_a, all_a, rows_a, left_a, right_a);
-        offer(cut_b, all_b, rows_b, left_b, right_b);
-      }
-    }
-    double merits[8], weights[8];
-    std::int64_t last_lefts[8];
-    hn::StoreU(best, d, merits);
-    hn::StoreU(best_weight, d, weights);
-    hn::StoreU(best_key, whole, last_lefts);
-    for (std::size_t lane = 0; lane < std::min(hn::Lanes(d), cuts.size() - first); ++lane) {
-      cuts[first + lane] = {merits[lane], weights[lane], static_cast<std::int32_t>(last_lefts[lane])};
-    }
-  }
-}
-
-void cut_few(const NodeRows& node, const std::int64_t* keys, std::span<Cut> cuts) {
-  if (node.measure == Measure::squared_error) return try_each_row<Measure::squared_error>(node, keys, cuts);
-  if (node.measure == Measure::gini) return try_each_row<Measure::gini>(node, keys, cuts);
-  try_each_row<Measure::entropy>(node, keys, cuts);
-}
+constexpr std::size_t padding = 16;  // keys are made up to a whole vector
 
 // Calls step(i) for vectors that cover `count` keys, of which there must be a vector's worth. The last may overlap.
 template <class Step>
@@ -234,6 +116,11 @@ void sweep_rows(const NodeRows& node, const std::int32_t* slot_of, std::size_t s
   }
 }
 
+// A pass over the slots for each class, against about three over the rows.
+HWY_INLINE bool sweeping_is_faster(const NodeRows& node, std::size_t slots) {
+  return node.runs.size() * (slots + 16) > 3 * node.amounts.size();
+}
+
 // The best slot to end the left side with, in place of a key.
 template <Measure measure>
 Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slots, std::size_t ways,
@@ -272,8 +159,7 @@ Cut best_slot(const NodeRows node, const std::int32_t* cell_of, std::size_t slot
       hn::LoadInterleaved2(d, &left[slot].weight, weight, value);
       offer(weight, hn::LoadU(d, sides + slot), value, value);
     }
-  } else if (measure == Measure::gini && node.has_exact_squares && ways == 1 &&
-             node.runs.size() * (slots + 16) > 3 * node.amounts.size()) {
+  } else if (measure == Measure::gini && node.has_exact_squares && ways == 1 && sweeping_is_faster(node, slots)) {
     sweep_rows(node, cell_of, slots, padded, sides, scratch);
     for (const double* own = sides; own < sides + slots; own += hn::Lanes(d)) {
       offer(hn::LoadU(d, own), hn::LoadU(d, own + padded), hn::LoadU(d, own + 2 * padded),
@@ -336,7 +222,7 @@ Cut cut_many(const NodeRows& node, std::int32_t* keys, bool missing_left, std::i
   if (most_slots > 0 && known > most_slots) {
     stretch = std::max<std::int32_t>(1, (std::int64_t{most_slots} << 15) / known);
     known = ((high - low) * stretch >> 15) + 1;
-  } else if (static_cast<std::size_t>(known) > 2 * count + 64) {
+  } else if (static_cast<std::size_t>(known) > 2 * count + 64) {  // most slots would be empty, so keys are ranked
     const bool counting_is_faster = count * count < hn::Lanes(d) * (6 * count + known / 24);
     if (counting_is_faster) count_smaller(keys, count, cell_of + count);
     known = counting_is_faster ? static_cast<std::int32_t>(count)
@@ -388,16 +274,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace winze {
 
-HWY_EXPORT(cut_few);
 HWY_EXPORT(cut_many);
 HWY_EXPORT(smallest_above);
 
-void cut_few_rows(const NodeRows& node, const std::int64_t* keys, std::span<Cut> cuts) {
-  HWY_DYNAMIC_DISPATCH(cut_few)(node, keys, cuts);
-}
-
-Cut cut_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots,
-             CutScratch& scratch) {
+Cut cut_many_rows(const NodeRows& node, std::int32_t* keys, bool missing_left, std::int32_t most_slots,
+                  CutScratch& scratch) {
   return HWY_DYNAMIC_DISPATCH(cut_many)(node, keys, missing_left, most_slots, scratch);
 }
 
