@@ -1,6 +1,5 @@
 """Bagging of learners other than trees, and models that hold a recipe."""
 
-import json
 import pickle
 
 import numpy as np
@@ -13,11 +12,7 @@ from sklearn.metrics import r2_score
 from sklearn.tree import DecisionTreeClassifier
 
 import winze
-
-
-def parameters_of(model, folder):
-    model.save(folder / "model.json")
-    return json.loads((folder / "model.json").read_text())["model"]["parameters"]
+from saved import saved_parameters
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +23,12 @@ def table():
 
 
 @pytest.mark.parametrize("voting", ["probability", "plain", "weighted"])
-def test_the_vote_is_that_of_the_saved_members(table, voting, tmp_path):
+def test_the_vote_is_that_of_the_saved_members(table, voting):
     X, y = table
     bag = winze.BaggingClassifier(winze.LinearClassifier(), n_estimators=12, max_features=2, voting=voting).fit(
         X, y > 0
     )
-    members = parameters_of(bag, tmp_path)["members"]
+    members = saved_parameters(bag)["members"]
     expected = np.zeros(len(X))
     for member in members:
         linear = member["parameters"]
@@ -41,7 +36,10 @@ def test_the_vote_is_that_of_the_saved_members(table, voting, tmp_path):
         expected += member["weight"] * (p if voting == "probability" else p > 0.5)
     assert_allclose(bag.predict_proba(X)[:, 1], expected, atol=1e-12)
     informed, blind = ([m["weight"] for m in members if (0 in m["columns"]) == sees] for sees in (True, False))
-    assert min(informed) > 1.3 * max(blind) if voting == "weighted" else informed + blind == [1 / 12] * 12
+    if voting == "weighted":
+        assert min(informed) > 1.3 * max(blind)
+    else:
+        assert informed + blind == [1 / 12] * 12
 
 
 def test_out_of_bag_rows_are_unseen():
@@ -62,11 +60,11 @@ def test_out_of_bag_predictions_line_up_with_the_rows(table, member):
     assert bag.oob_score_ == pytest.approx(r2_score(y[~np.isnan(y)], bag.oob_prediction_[~np.isnan(y)]))
 
 
-def test_bagged_trees_are_one_ensemble_unless_pruned(table, tmp_path):
+def test_bagged_trees_are_one_ensemble_unless_pruned(table):
     X, y = table
     for alpha, kind in ((0, "trees"), (0.0, "trees"), (0.1, "committee")):
         bag = winze.BaggingRegressor(winze.DecisionTreeRegressor(ccp_alpha=alpha), n_estimators=3).fit(X, y)
-        assert parameters_of(bag, tmp_path)["type"] == kind
+        assert saved_parameters(bag)["type"] == kind
 
 
 def test_a_bag_of_one_class_is_no_error():

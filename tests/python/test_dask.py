@@ -15,6 +15,7 @@ from sklearn.base import clone
 
 import winze
 from learners import ESTIMATORS, data_for
+from saved import saved_bytes
 from winze._dask_sample import Sample, in_memory
 
 
@@ -40,11 +41,6 @@ def wide():
     finder = winze.FeatureDiscoverer(for_model="linear").fit(X, y)
     assert finder.features_
     return X, y, finder
-
-
-def saved(finder, folder):
-    finder.save(folder / "recipe.json")
-    return (folder / "recipe.json").read_bytes()
 
 
 class OnScreenTask(WorkerPlugin):
@@ -78,14 +74,14 @@ def watch(client, tmp_path):
 def test_workers_share_the_screen_and_give_the_same_bytes(client, wide, watch, tmp_path):
     X, y, alone = wide
     watch(delay=0.01)
-    assert saved(clone(alone).fit(X, y, client=client), tmp_path) == saved(alone, tmp_path)
+    assert saved_bytes(clone(alone).fit(X, y, client=client)) == saved_bytes(alone)
     assert len(list(tmp_path.glob("worked-*"))) == 2
 
 
 def test_a_worker_killed_in_mid_run_changes_nothing(client, wide, watch, tmp_path):
     X, y, alone = wide
     watch(kills=True)
-    assert saved(clone(alone).fit(X, y, client=client), tmp_path) == saved(alone, tmp_path)
+    assert saved_bytes(clone(alone).fit(X, y, client=client)) == saved_bytes(alone)
     assert (tmp_path / "killed").exists()
 
 
@@ -112,12 +108,12 @@ def test_ctrl_c_stops_the_fit_and_frees_the_cluster(client, wide, watch, tmp_pat
     assert not client.cluster.scheduler.tasks
 
 
-def test_a_dask_frame_that_fits_gives_the_same_bytes(client, tmp_path):
+def test_a_dask_frame_that_fits_gives_the_same_bytes(client):
     X, y = data_for("tree_regressor", rows=400)
     roles = {"sample_weight": X["Возраст"] % 3 + 1, "groups": X["Возраст"], "time": X["when"]}
     alone = winze.FeatureDiscoverer().fit(X, y, **roles)
     spread = {role: dd.from_pandas(series, npartitions=3) for role, series in {"X": X, "y": y, **roles}.items()}
-    assert saved(winze.FeatureDiscoverer().fit(**spread, client=client), tmp_path) == saved(alone, tmp_path)
+    assert saved_bytes(winze.FeatureDiscoverer().fit(**spread, client=client)) == saved_bytes(alone)
 
 
 def uneven(frame, ends):
@@ -153,11 +149,11 @@ def test_groups_are_sampled_whole(key):
     assert "in whole groups" in taken.note
 
 
-def test_sampling_is_noted(client, tmp_path):
+def test_sampling_is_noted(client):
     X, y = (dd.from_pandas(part, npartitions=4) for part in hidden_ratio(3000, 5))
     finder = winze.FeatureDiscoverer().fit(X, y, client=client, sample_rows=500)
     assert "sample of 500 of the 3,000 rows" in finder.notes_[-1]
-    assert b"sample of 500" in saved(finder, tmp_path)
+    assert b"sample of 500" in saved_bytes(finder)
     with pytest.warns(UserWarning, match="sample of 500 of the 3,000 rows"):
         winze.LinearClassifier().fit(X, y, sample_rows=500)
 

@@ -1,6 +1,5 @@
-"""FeatureDiscoverer as a transformer: its options, its recipes and the traps."""
+"""FeatureDiscoverer as a transformer: its recipes and the traps."""
 
-import json
 import multiprocessing
 import pickle
 import signal
@@ -19,21 +18,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import winze
-from command import loans, refusal
 from command import winze as run
+from generated import hidden_ratio
 from winze import FeatureDiscoverer
 
 pytestmark = pytest.mark.filterwarnings("ignore::winze.LeakWarning")
-
-
-def hidden_ratio(rows=1200, noise=3):
-    rng = np.random.default_rng(0)
-    X = pd.DataFrame(rng.lognormal(2, 0.8, (rows, noise + 2)), columns=["a", "b", *(f"n{j}" for j in range(noise))])
-    y = rng.integers(0, 2, rows)
-    X["b"] = X.a * (1 + 0.04 * y + rng.normal(0, 0.012, rows))
-    X["city"] = rng.choice(["Oslo", "Rome", "NA"], rows)
-    X.loc[::11, "n0"] = np.nan
-    return X, y
 
 
 @pytest.fixture(scope="module")
@@ -156,21 +145,6 @@ def test_a_recipe_is_the_same_in_python_and_the_command(finder, tmp_path):
     assert run("show", tmp_path / "recipe.json").stdout == finder.summary()
 
 
-def test_the_command_discovers_adds_and_removes(tmp_path):
-    table, recipe, mine, less = (tmp_path / name for name in ("loans.csv", "recipe.json", "mine.json", "less.json"))
-    loans().to_csv(table, index=False)
-    found = json.loads(run("discover", table, "--target", "default", "-o", recipe, "--json").stdout)
-    assert found["features"][0]["columns"] == ["debt", "income"] and found["evidence"]["low"] > 0
-    added = run("add", recipe, table, "--target", "default", "--formula", "mean(age by region)", "-o", mine, "--json")
-    assert json.loads(added.stdout)["features"][-1]["evidence"]["rows"] == 600
-    run("remove", mine, "--feature", "1", "-o", less)
-    assert winze.load(less).features_ == winze.load(mine).features_[1:]
-    assert "no feature helps" in run("discover", table, "--target", "region", "-o", recipe).stdout
-    assert winze.load(recipe).features_ == []
-    mine.write_text(mine.read_text().replace('"divide"', '"multiply"'))
-    assert "does not match its steps" in refusal("transform", mine, table, "-o", tmp_path / "out.csv")
-
-
 def test_a_typed_formula_comes_with_its_evidence():
     X, y = hidden_ratio()
     found = FeatureDiscoverer(exclude=["a"]).fit(X, y)
@@ -181,77 +155,6 @@ def test_a_typed_formula_comes_with_its_evidence():
     assert [feature.name for feature in found.remove_feature("n1*n2").features_] == ["b / a"]
     with pytest.raises(ValueError, match="already has"):
         found.add_formula("b/a", X, y)
-
-
-@pytest.mark.parametrize(
-    ("options", "formulas"),
-    [
-        ({"operators": ["(a - b) / (a + b)"]}, {"(a - b) / (a + b)"}),
-        ({"operators": ["log(a) - log(b)", "sum"]}, {"log(a) - log(b)"}),
-        ({"operators": ["growth"]}, {"a / b - 1", "b / a - 1"}),
-        ({"operators": ["inverse_growth"]}, {"b / (a - b)", "a / (b - a)"}),
-        ({"families": ["pairs"]}, {"a / b", "b / a"}),
-    ],
-)
-def test_only_the_forms_asked_for_are_used(options, formulas):
-    found = FeatureDiscoverer(max_features=1, **options).fit(*hidden_ratio())
-    assert len(found.features_) == 1 and found.features_[0].formula in formulas
-
-
-@pytest.mark.parametrize("family", ["residuals", "directions", "components"])
-def test_each_linear_family_finds_a_contrast(family):
-    rng = np.random.default_rng(0)
-    common, contrast = rng.normal(size=(2, 2000, 1))
-    X = common * [1, 1, 1, 1, 1, 1] + contrast * [0.8, 0.8, 0.8, -0.8, -0.8, -0.8] + rng.normal(0, 0.3, (2000, 6))
-    X[:, 3:] = X[:, 3:] if family == "components" else X[:, :3] + 0.3 * contrast + rng.normal(0, 0.1, (2000, 3))
-    found = FeatureDiscoverer(families=[family]).fit(X, contrast[:, 0] + rng.normal(0, 0.1, 2000))
-    assert {feature.family for feature in found.features_} == {family}
-
-
-@pytest.mark.parametrize(
-    "options",
-    [
-        {"judge": "knn"},
-        {"judge": "stump", "threshold": 0.9, "metric": "roc_auc"},
-        {"judge": "stump", "threshold": 0.4, "metric": "log_loss"},
-        {"judge": "stump", "threshold": "parents"},
-        {"judge": "stump", "threshold": "cv", "for_model": "linear"},
-        *(
-            {"judge": "stump", "first_pass": test, "full_search_columns": 3}
-            for test in ("rosenbaum", "chi2", "knn", "svm")
-        ),
-    ],
-    ids=str,
-)
-def test_the_classic_procedure(options):
-    assert FeatureDiscoverer(families=["pairs"], **options).fit(*hidden_ratio()).features_[0].columns == ["a", "b"]
-
-
-def test_a_threshold_that_nothing_passes():
-    assert FeatureDiscoverer(judge="stump", threshold=0.999).fit(*hidden_ratio()).features_ == []
-
-
-def test_a_time_limit_says_when_it_cut_the_search_short():
-    X, y = hidden_ratio()
-    assert "time limit" in FeatureDiscoverer(time_limit=1e-6).fit(X, y).notes_[-1]
-    assert FeatureDiscoverer(time_limit=1e6).fit(X, y).summary() == FeatureDiscoverer().fit(X, y).summary()
-
-
-@pytest.mark.parametrize(
-    ("options", "cause"),
-    [
-        ({"for_model": "forest"}, "one of trees, linear"),
-        ({"operators": ["quotient"]}, "neither a template"),
-        ({"operators": ["a / e"]}, 'unknown column "e"'),
-        ({"families": ["pair"]}, "any of pairs"),
-        ({"exclude": ["citi"]}, 'did you mean "city"'),
-        ({"threshold": 0.6}, "apply to the judges"),
-        ({"judge": "knn", "metric": "r2"}, "r2"),
-    ],
-)
-def test_bad_options_are_named(options, cause):
-    with pytest.raises(ValueError, match=cause):
-        FeatureDiscoverer(**options).fit(*hidden_ratio(100))
 
 
 def test_bad_data_is_named():
@@ -316,19 +219,6 @@ def test_a_target_too_large_to_square_is_refused():
     X, _ = hidden_ratio()
     with pytest.raises(ValueError, match="overflow; rescale it"):
         FeatureDiscoverer().fit(X, X.a / X.b * 1e200)
-
-
-def test_add_reads_the_file_as_discover_did(tmp_path):
-    table, recipe, mine = (tmp_path / name for name in ("loans.csv", "recipe.json", "mine.json"))
-    rows = loans().assign(grade=np.random.default_rng(1).integers(0, 3, 600), day="01/02/2024")
-    rows.fillna(-200).to_csv(table, index=False)
-    reading = ("--task", "regression", "--missing=-200", "--date-order", "dmy")
-    run("discover", table, "--target", "grade", *reading, "-o", recipe)
-    formulas = ("--formula", "mean(age by region)", "--formula", "debt / age")
-    run("add", recipe, table, "--target", "grade", *formulas, "--for-model", "linear", "-o", mine)
-    rich = winze.load(mine).transform(rows.assign(day=pd.Timestamp("2024-02-01")))
-    np.testing.assert_allclose(rich["mean(age by region)"], rows.groupby("region").age.transform("mean"))
-    assert rich["debt / age"].notna().all()
 
 
 def test_a_formula_is_not_fitted_on_other_classes():

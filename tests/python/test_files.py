@@ -13,7 +13,10 @@ import pyarrow.feather
 import pyarrow.parquet as pq
 import pytest
 
-from command import loans, refusal, winze
+from command import refusal, winze
+from generated import loans
+
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 ODD_CELLS = ["007", " padded ", "1.50", "NA", "=1+1", 'say "x"', "two\nlines", "a,b", "", "1e3"]
 
@@ -26,11 +29,6 @@ def folder(tmp_path_factory):
     winze("discover", path / "loans.csv", "--target", "default", "-o", path / "recipe.json")
     winze("train", path / "loans.csv", "--target", "default", "--n-estimators", 10, "-o", path / "model.json")
     return path
-
-
-@pytest.fixture(autouse=True)
-def _in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 def csv_frame(text):
@@ -167,7 +165,7 @@ def test_composed_text_starts_no_formula():
     assert {cell for cell in [*new_names, *cells] if cell[0] in "=+-@"} == {"-1"}
 
 
-def test_the_order_of_dates_is_saved_with_the_model(tmp_path):
+def test_the_order_of_dates_is_saved_with_the_model():
     days = pd.date_range("2023-01-01", periods=365)
     pd.DataFrame({"day": days.strftime("%d/%m/%Y"), "y": days.day_of_year}).to_csv("t.csv", index=False)
     winze("train", "t.csv", "--target", "y", "--learner", "linear", "-o", "model.json")

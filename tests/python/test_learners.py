@@ -21,6 +21,7 @@ from sklearn.model_selection import cross_val_score
 
 import winze
 from learners import CLASSIFIERS, ESTIMATORS, data_for, outputs
+from saved import saved_bytes
 
 every_learner = pytest.mark.parametrize("name", ESTIMATORS)
 every_classifier = pytest.mark.parametrize("name", CLASSIFIERS)
@@ -32,30 +33,25 @@ def fitted(name, X=None, y=None, sample_weight=None, **parameters):
     return clone(ESTIMATORS[name]).set_params(**parameters).fit(X, y, sample_weight)
 
 
-def saved_bytes(estimator, folder):
-    estimator.save(folder / "model.json")
-    return (folder / "model.json").read_bytes()
-
-
 @every_learner
 def test_learns_saves_and_loads(name, tmp_path):
     model = fitted(name)
     X, y = data_for(name, seed=1)
     assert model.score(X, y) > 0.7
-    text = saved_bytes(model, tmp_path)
+    text = saved_bytes(model)
     for copy in (winze.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
         assert (type(copy), repr(copy), copy.to_text()) == (type(model), repr(model), model.to_text())
         assert_array_equal(copy.feature_names_in_, X.columns)
         assert_array_equal(outputs(copy, X), outputs(model, X))
         assert_array_equal(copy.predict(X), model.predict(X))
-        assert saved_bytes(copy, tmp_path) == text
+        assert saved_bytes(copy) == text
 
 
 @every_learner
-def test_threads_do_not_change_the_bytes(name, tmp_path):
+def test_threads_do_not_change_the_bytes(name):
     X, y = data_for(name, rows=12_000)
     models = [fitted(name, X, y, n_jobs=n_jobs) for n_jobs in (1, 2, 7)]
-    assert len({saved_bytes(model, tmp_path) for model in models}) == 1
+    assert len({saved_bytes(model) for model in models}) == 1
     assert len({outputs(model, X).tobytes() for model in models}) == 1
 
 

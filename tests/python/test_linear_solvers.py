@@ -6,6 +6,7 @@ from sklearn import linear_model
 from sklearn.svm import LinearSVC
 
 import winze
+from generated import cut_into
 
 
 def problem(rows, columns, classes=0, rho=0.7, seed=0):
@@ -13,7 +14,7 @@ def problem(rows, columns, classes=0, rho=0.7, seed=0):
     X = np.sqrt(1 - rho) * rng.normal(size=(rows, columns)) + np.sqrt(rho) * rng.normal(size=(rows, 1))
     y = X[:, :4] @ [3, -2, 1.5, -1] + rng.normal(size=rows)
     X = X * rng.uniform(0.5, 5, size=columns) + 3
-    return X, np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1])) if classes else y
+    return X, cut_into(classes, y)
 
 
 @pytest.mark.parametrize(

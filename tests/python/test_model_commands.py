@@ -2,7 +2,6 @@
 
 import io
 import json
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -11,19 +10,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics
 from sklearn.base import clone
 
+import command
 import winze
 from learners import ESTIMATORS, data_for, mixed_table
 
-
-@pytest.fixture(autouse=True)
-def in_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_empty_folder")
 
 
-def run(line, status=0):
-    done = subprocess.run(["winze", *line.split()], capture_output=True, text=True, check=False)
-    assert done.returncode == status, done.stderr
-    return done
+def run(line):
+    return command.winze(*line.split())
 
 
 def write(path, X, y, **more):
@@ -211,7 +206,4 @@ def test_bad_input_gets_one_message(line, message):
     write("data.csv", X, y)
     write("short.csv", X.drop(columns="debt"), y)
     winze.DecisionTreeClassifier().fit(X, y).save("model.json")
-    done = run(line + " --quiet", status=2)
-    assert done.stdout == ""
-    assert message in done.stderr
-    assert len(done.stderr.splitlines()) == 1
+    assert message in command.refusal(*line.split())

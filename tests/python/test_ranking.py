@@ -11,6 +11,7 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeRegressor
 
 import winze
+from generated import cut_into
 
 ONE_AT_A_TIME = ["pearson", "spearman", "t", "f", "roc_auc", "pr_auc", "mutual_info", "chi2", "rosenbaum"]
 EXACT_WITH_WEIGHTS = [*ONE_AT_A_TIME, "distance_weights", "divergence", "lasso", "svm"]
@@ -27,7 +28,7 @@ def table(classes=2, rows=300, gaps=False, seed=0):
     X[:, 2] = 1.7e9 + 1e4 * X[:, 2]
     if gaps:
         X[rng.random(X.shape) < 0.1] = np.nan
-    return X, np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1])) if classes else y
+    return X, cut_into(classes, y)
 
 
 def close(actual, expected, rtol=1e-9):
@@ -218,7 +219,10 @@ def test_categories_and_rare_classes(method):
     y = np.array(["a", "b", "c"] * 100 + ["rare"])
     X = pd.DataFrame({"noise": rng.normal(size=301), "x, y": np.where(rng.random(301) < 0.8, y, None)})
     ranking = winze.rank_features(X, y, method)
-    assert ranking.p_values.min() > 0.01 if method == "pairs" else ranking.order[0] == 1
+    if method == "pairs":
+        assert ranking.p_values.min() > 0.01
+    else:
+        assert ranking.order[0] == 1
 
 
 @pytest.mark.parametrize("method", ["auto", "mutual_info", "chi2", "knn", "tree", "permutation"])

@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from command import loans, refusal, winze
+from command import refusal, winze
+from generated import loans
 
 CSV = loans().to_csv(index=False)
 HEADER, ROWS = CSV.split("\n", 1)
@@ -27,8 +28,7 @@ def recipe(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def files(in_empty_folder):
     Path("t.csv").write_text(CSV)
     Path("old.csv").write_text("old")
 

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import winze
+from command import winze as run
 
 MARKUP = '<b id="name">a&amp;b</b>'
 LONG = "Среднемесячный_доход_заёмщика_за_последние_двенадцать_месяцев_до_подачи_заявки"
@@ -87,7 +88,7 @@ def pages(finder, tmp_path_factory):
         name, *flags = command.split()
         inputs = ["model.json", "loans.csv"] if name == "explain" else ["loans.csv", "--target", TARGET]
         path = folder / (re.sub(r"\W+", "_", command) + ".html")
-        subprocess.run(["winze", name, *inputs, *flags, "--report", path], cwd=folder, check=True, capture_output=True)
+        run(name, *inputs, *flags, "--report", path, cwd=folder)
         written[command] = path.read_text("utf-8")
     return written
 

@@ -1,6 +1,5 @@
 import json
 import pickle
-import subprocess
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
+import command
 import winze
 
 
@@ -179,9 +179,8 @@ def test_the_commands_agree_with_python(tmp_path):
     frame = pd.DataFrame(X).add_prefix("c").assign(y=(X[:, 1] > 0) ^ (X[:, 4] > 0))
     frame.to_csv(tmp_path / "in.csv", index=False)
 
-    def run(command, *flags):
-        words = ["winze", command, "in.csv", "--target", "y", *flags]
-        return subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    def run(name, *flags):
+        return command.winze(name, "in.csv", "--target", "y", *flags, cwd=tmp_path).stdout
 
     assert "only in combination: c1 (with c4), c4 (with c1)" in run("rank")
     columns = json.loads(run("rank", "--method", "knn", "--metric", "accuracy", "--json"))["columns"]

@@ -12,6 +12,8 @@ from sklearn import ensemble, tree
 from sklearn.metrics import accuracy_score, log_loss, r2_score
 
 import winze
+from generated import cut_into
+from learners import outputs
 
 
 def tie_free(rows, classes=0, seed=0, gaps=False):
@@ -19,15 +21,9 @@ def tie_free(rows, classes=0, seed=0, gaps=False):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(rows, 5)).astype(np.float32).astype(float)
     y = X[:, 0] + X[:, 1] * X[:, 2] + 0.5 * rng.normal(size=rows)
-    if classes:
-        y = np.digitize(y, np.quantile(y, np.linspace(0, 1, classes + 1)[1:-1]))
     if gaps:
         X[rng.random(X.shape) < 0.1] = np.nan
-    return X, y, rng.uniform(0.5, 2, rows)
-
-
-def values(model, X):
-    return model.predict_proba(X) if hasattr(model, "classes_") else model.predict(X)
+    return X, cut_into(classes, y), rng.uniform(0.5, 2, rows)
 
 
 def kind(module, name, classes):
@@ -52,7 +48,7 @@ def test_the_tree_and_its_path_are_scikit_learns(classes, criterion, limits):
     ours, theirs = (kind(module, "DecisionTree", classes)(criterion=criterion, **limits) for module in (winze, tree))
     ours.fit(X, y, weights)
     theirs.fit(X, y, weights)
-    assert_allclose(values(ours, X), values(theirs, X), atol=1e-10)
+    assert_allclose(outputs(ours, X), outputs(theirs, X), atol=1e-10)
     # scikit-learn goes on splitting some pure nodes, whose impurity it rounds to just above 0.
     our_path, their_path = (model.cost_complexity_pruning_path(X, y, weights) for model in (ours, theirs))
     for field in ("ccp_alphas", "impurities"):
@@ -140,7 +136,7 @@ def test_boosting_is_scikit_learns_where_the_bins_agree(classes):
     rate = 0.2 * (classes / (classes - 1) if classes > 2 else 1)
     ours = kind(winze, "GradientBoosting", classes)(n_estimators=10, learning_rate=rate, **settings).fit(X, y)
     theirs = kind(ensemble, "HistGradientBoosting", classes)(max_iter=10, learning_rate=0.2, **settings).fit(X, y)
-    assert_allclose(values(ours, X), values(theirs, X), atol=1e-4)
+    assert_allclose(outputs(ours, X), outputs(theirs, X), atol=1e-4)
 
 
 def test_absolute_error_finds_the_median():
@@ -225,3 +221,10 @@ def test_class_weights_are_scikit_learns(class_weight):
 def test_bad_options_are_named(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit(*tie_free(50, 2)[:2])
+
+
+def test_a_round_counts_even_if_one_class_found_no_split():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 2))
+    y = np.where(X[:, 0] > 0.5, 0, rng.integers(1, 3, 600))
+    assert winze.GradientBoostingClassifier(n_estimators=200, early_stopping=False).fit(X, y).n_iter_ == 200
