@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from command import loans, refusal, winze
+from command import refusal, winze
+from generated import loans
 from winze import load
 
 
