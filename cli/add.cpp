@@ -1,6 +1,5 @@
 #include "command.h"
 #include "training_data.h"
-#include "winze/base/safe_file.h"
 #include "winze/discover/edit.h"
 #include "winze/format/recipe_file.h"
 #include "winze/report/recipe_text.h"
@@ -9,8 +8,7 @@ namespace winze::cli {
 namespace {
 
 void run(Call& call) {
-  const std::string& path = call.argument("RECIPE");
-  Recipe recipe = recipe_from_json(read_file(path), path);
+  Recipe recipe = load_recipe(call.argument("RECIPE"));
   DiscoveryOptions options;
   options.seed = call.seed();
   options.for_model = model_of(recipe);

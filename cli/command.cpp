@@ -30,10 +30,16 @@ bool declares(const std::vector<OptionInfo>& options, const std::string& name) {
 
 }  // namespace
 
+void Command::add_options(const std::string& user, const std::vector<OptionInfo>& more) {
+  options.insert(options.end(), more.begin(), more.end());
+  option_users.resize(options.size(), user);
+}
+
 Registration::Registration(Command (*describe)()) { registry().push_back(describe); }
 
 std::vector<Command> registered_commands() {
-  const List workflow{"discover", "transform", "rank", "select", "train", "predict", "evaluate", "explain", "show"};
+  const List workflow{"discover", "transform", "add",      "remove",  "rank", "select",
+                      "train",    "predict",   "evaluate", "explain", "show"};
   std::vector<Command> commands;
   for (const auto describe : registry()) commands.push_back(describe());
   const auto place = [&](const Command& command) { return std::find(workflow.begin(), workflow.end(), command.name); };
@@ -56,7 +62,9 @@ Call::~Call() { erase_progress(); }
 
 void Call::check_outputs() const {
   List inputs;
-  for (const Argument& input : command_.arguments) inputs.push_back(argument(input.name));
+  for (const Argument& input : command_.arguments) {
+    if (has(input.name)) inputs.push_back(argument(input.name));
+  }
   for (const std::string& flag : command_.input_flags) {
     if (has(flag)) inputs.push_back(argument(flag));
   }
@@ -73,6 +81,11 @@ void Call::check_outputs() const {
   require(outputs.size() < 2 || outputs[0] != outputs[1] || outputs[0] == "/dev/null",
           "-o and --report name the same file");
   if (command_.output.name == "OUT" && has("output")) io::output_format(argument("output"));
+}
+
+const std::string& Call::argument(const std::string& name) const {
+  require(has(name), "{} is required; see `winze {} --help`", name, command_.name);
+  return typed_.at(name).back();
 }
 
 std::optional<std::string> Call::output() const {

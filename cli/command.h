@@ -43,6 +43,7 @@ struct Common {
     positive = 32,  // --positive
     metric = 64,    // --metric
     reread = 128,   // no flag: DATA is read twice, so a pipe is first copied to a temporary file
+    folds = 256,    // --groups, --time
   };
 };
 
@@ -50,6 +51,7 @@ struct Common {
 struct Argument {
   std::string name;  // such as "MODEL"
   std::string help;
+  bool required = true;  // else only `Call::argument` asks for it
 };
 
 Argument data_argument();  // "DATA"
@@ -81,6 +83,9 @@ struct Command {
   std::vector<OptionInfo> options;       // of one option struct or several, so names may repeat; see `Call::settings`
   unsigned common = 0;
   void (*run)(Call&) = nullptr;
+  std::vector<std::string> option_users;  // for the help: who reads each of `options`, if not the whole command
+
+  void add_options(const std::string& user, const std::vector<OptionInfo>& more);
 };
 
 struct Registration {
@@ -99,7 +104,7 @@ class Call {
   ~Call();
 
   const Command& command() const { return command_; }
-  const std::string& argument(const std::string& name) const { return typed_.at(name).back(); }
+  const std::string& argument(const std::string& name) const;
   std::optional<std::string> output() const;
 
   // Of any flag, shared ones too, by its name with underscores: as typed, else its default.

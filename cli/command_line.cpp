@@ -39,24 +39,33 @@ std::string wrapped(const std::string& text) {
   return lines;
 }
 
-// Option structs that share a name may differ in its choices and default.
-std::string help_text(const OptionInfo& flag, const std::vector<OptionInfo>& group) {
-  List choices;
-  bool defaults_agree = true;
-  for (const OptionInfo& other : group) {
-    if (other.name != flag.name) continue;
-    defaults_agree = defaults_agree && other.value == flag.value;
-    for (const std::string& choice : other.allowed.choices) {
-      if (std::find(choices.begin(), choices.end(), choice) == choices.end()) choices.push_back(choice);
-    }
-  }
+std::string help_text(const OptionInfo& flag) {
   std::string text = flag.help;
-  if (!choices.empty()) text += fmt::format(" Choices: {}.", join(choices, ", "));
-  if (const std::string fallback = to_text(flag.value);
-      defaults_agree && flag.value.index() != 0 && !fallback.empty()) {
+  if (!flag.allowed.choices.empty()) text += fmt::format(" Choices: {}.", join(flag.allowed.choices, ", "));
+  if (const std::string fallback = to_text(flag.value); flag.value.index() != 0 && !fallback.empty()) {
     text += fmt::format(" Default: {}.", fallback);
   }
-  return wrapped(text);
+  return text;
+}
+
+// Option structs that share a name may mean different things by it, so each meaning gets a line, after its users.
+std::string help_text(const std::string& name, const std::vector<OptionInfo>& group, const List& users) {
+  List meanings;
+  std::vector<List> users_of;
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    if (group[i].name != name) continue;
+    const std::string meaning = help_text(group[i]);
+    const std::size_t place = std::find(meanings.begin(), meanings.end(), meaning) - meanings.begin();
+    if (place == meanings.size()) {
+      meanings.push_back(meaning);
+      users_of.emplace_back();
+    }
+    if (i < users.size() && name != "random_state") users_of[place].push_back(users[i]);
+  }
+  for (std::size_t k = 0; k < meanings.size(); ++k) {
+    meanings[k] = wrapped((users_of[k].empty() ? "" : "[" + join(users_of[k], ", ") + "] ") + meanings[k]);
+  }
+  return join(meanings, "\n");
 }
 
 CLI::Option* add_flag(CLI::App& app, const OptionInfo& flag, const std::string& help) {
@@ -74,7 +83,8 @@ CLI::Option* add_flag(CLI::App& app, const OptionInfo& flag, const std::string& 
 Parsers declare(CLI::App& app, const Command& command) {
   Parsers parsers;
   for (const Argument& argument : command.arguments) {
-    parsers[argument.name] = app.add_option(argument.name, CLI::callback_t{}, wrapped(argument.help))->required();
+    parsers[argument.name] =
+        app.add_option(argument.name, CLI::callback_t{}, wrapped(argument.help))->required(argument.required);
   }
   if (const Output& output = command.output; !output.name.empty()) {
     parsers["output"] = app.add_option("-o,--output", CLI::callback_t{}, wrapped(output.help))
@@ -84,7 +94,7 @@ Parsers declare(CLI::App& app, const Command& command) {
   for (const FlagGroup& group : flag_groups(command)) {
     for (const OptionInfo& flag : group.flags) {
       if (parsers.contains(flag.name)) continue;
-      parsers[flag.name] = add_flag(app, flag, help_text(flag, group.flags))->group(group.title);
+      parsers[flag.name] = add_flag(app, flag, help_text(flag.name, group.flags, group.users))->group(group.title);
     }
   }
   app.footer("Examples:\n  " + join(command.examples, "\n  "));
@@ -117,6 +127,13 @@ void refuse_extras(const CLI::App& app, const Parsers& parsers) {
   }
 }
 
+std::string without(std::string text, std::string_view part) {
+  for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+    text.replace(at, part.size(), text[at + part.size()] == '\n' ? 0 : part.size(), ' ');
+  }
+  return text;
+}
+
 std::optional<Request> parse_flags(const Command& command, List words) {
   CLI::App app(command.summary, "winze " + command.name);
   const Parsers parsers = declare(app, command);
@@ -125,7 +142,7 @@ std::optional<Request> parse_flags(const Command& command, List words) {
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    write_file("-", app.help());
+    write_file("-", without(app.help(), "{false}"));
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     refuse_extras(app, parsers);

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "column_names.h"
 #include "command.h"
 #include "training_data.h"
 #include "winze/format/recipe_file.h"
@@ -12,8 +13,9 @@ namespace winze::cli {
 namespace {
 
 void run(Call& call) {
-  const auto options = call.options<DiscoveryOptions>();
+  auto options = call.options<DiscoveryOptions>();
   const Dataset data = read_dataset(call);
+  if (options.exclude) options.exclude = column_names(*options.exclude, data.table.schema());
   const auto start = std::chrono::steady_clock::now();
   const Recipe recipe = discover(data, options, call.context());
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "column_names.h"
 #include "tables.h"
 #include "winze/base/text.h"
 #include "winze/format/model_file.h"
@@ -29,9 +30,12 @@ void allow_only(const Call& call, const std::string& method, const Names& flags,
   call.require_only(options, what);
 }
 
-std::vector<ColumnGroup> column_groups(const Call& call) {
+std::vector<ColumnGroup> column_groups(const Call& call, const Model& model) {
   std::vector<ColumnGroup> groups;
-  for (const Names& columns : call.lists("together")) groups.push_back({join(columns, " & "), columns});
+  for (const Names& typed : call.lists("together")) {
+    const Names columns = column_names(typed, model.schema());
+    groups.push_back({join(columns, " & "), columns});
+  }
   return groups;
 }
 
@@ -77,7 +81,7 @@ Explanation by_lime(Call& call, const Model& model) {
   const auto options = call.options<LimeOptions>();
   const Table table = read_table(call, model.schema());
   return of_chosen_rows(call, table, [&](const Table& rows) {
-    return explain_by_lime(model, table, rows, options, call.context(), column_groups(call));
+    return explain_by_lime(model, table, rows, options, call.context(), column_groups(call, model));
   });
 }
 
@@ -92,7 +96,7 @@ Explanation explain(Call& call, const Trained& trained, const std::string& metho
     auto options = make_options<PermutationOptions>(call.settings(permutation_flags()));
     options.scoring = call.text("metric");
     options.positive = call.text("positive");
-    return explain_by_permutation(trained, scored(), options, call.context(), column_groups(call));
+    return explain_by_permutation(trained, scored(), options, call.context(), column_groups(call, model));
   }
   if (method == "row_values") {
     allow_only(call, method, roles, describe_options<RowValueOptions>());
@@ -122,16 +126,8 @@ void run(Call& call) {
   if (call.output() != "-") call.print(call.json() ? explanation_json(explanation) : explanation_text(explanation));
 }
 
-std::vector<OptionInfo> every_option() {
-  std::vector<OptionInfo> options = permutation_flags();
-  for (const auto& more : {describe_options<LimeOptions>(), describe_options<RowValueOptions>()}) {
-    options.insert(options.end(), more.begin(), more.end());
-  }
-  return options;
-}
-
 const Registration registration([] {
-  return Command{
+  Command command{
       .name = "explain",
       .summary = "Show what a model relies on, why it predicts what it does for a row, or which rows look mislabelled.",
       .examples = {"winze explain model.json new_loans.csv --report importance.html",
@@ -147,12 +143,14 @@ const Registration registration([] {
                 integer_flag("row", "Explain this row alone, counted from 0.", at_least(0)),
                 switch_flag("classic", "Impurity as measured in training, which favours many-valued noise."),
                 list_flag("together", "Columns to shuffle or switch as one. Repeat the flag for each group."),
-                text_flag("by", "What -o speaks of, for a model that holds features.", one_of({"column", "formula"})),
-                text_flag("groups", "The column, such as a customer, whose rows no fold may part."),
-                text_flag("time", "The column that orders rows in time; no fold trains on the future.")},
-      .options = every_option(),
-      .common = Common::scoring | Common::keep | Common::metric | Common::positive | Common::report,
+                text_flag("by", "What -o speaks of, for a model that holds features.", one_of({"column", "formula"}))},
+      .common = Common::scoring | Common::folds | Common::keep | Common::metric | Common::positive | Common::report,
       .run = run};
+  command.arguments.back().required = false;  // --classic reads none
+  command.add_options("permutation", permutation_flags());
+  command.add_options("lime", describe_options<LimeOptions>());
+  command.add_options("row_values", describe_options<RowValueOptions>());
+  return command;
 });
 
 }  // namespace

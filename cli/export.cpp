@@ -1,5 +1,6 @@
 #include "winze/format/export.h"
 
+#include "column_names.h"
 #include "command.h"
 #include "winze/base/safe_file.h"
 #include "winze/format/model_file.h"
@@ -8,21 +9,30 @@
 namespace winze::cli {
 namespace {
 
-std::string code_of(Call& call, const auto& saved) {
+std::string code_of(Call& call, const auto& saved, const Schema& schema) {
   if (call.text("to") == "c") {
     call.require_only(describe_options<COptions>(), "C");
     return to_c(saved, call.options<COptions>(), call.context());
   }
   call.require_only(describe_options<SqlOptions>(), "SQL");
-  return to_sql(saved, call.options<SqlOptions>(), call.context());
+  auto options = call.options<SqlOptions>();
+  if (options.keep) options.keep = column_names(*options.keep, schema);
+  return to_sql(saved, options, call.context());
+}
+
+std::string code_of(Call& call, const SavedFile& file) {
+  if (file.kind() == SavedKind::recipe) {
+    const Recipe recipe = recipe_from_file(file);
+    return code_of(call, recipe, recipe.schema);
+  }
+  const ModelPtr model = read_model(file).model;
+  return code_of(call, *model, model->schema());
 }
 
 void run(Call& call) {
   require(call.has("to"), "say what to write: --to sql or --to c");
   const std::string& path = call.argument("FILE");
-  const SavedFile file(read_file(path), path);
-  const std::string code =
-      file.kind() == SavedKind::recipe ? code_of(call, recipe_from_file(file)) : code_of(call, *read_model(file).model);
+  const std::string code = code_of(call, SavedFile(read_file(path), path));
   const std::string output = call.output().value_or("-");
   if (output != "-") write_file(output, code);
   if (call.json()) {
@@ -35,18 +45,18 @@ void run(Call& call) {
 }
 
 const Registration registration([] {
-  std::vector<OptionInfo> options = describe_options<SqlOptions>();
-  for (OptionInfo& option : describe_options<COptions>()) options.push_back(std::move(option));
-  return Command{.name = "export",
-                 .summary = "Write a recipe or a model as one SQL query or one C file.",
-                 .examples = {"winze export recipe.json --to sql --table loans --dialect postgresql",
-                              "winze export model.json --to sql --table loans --keep loan_id -o score.sql",
-                              "winze export model.json --to c --prefix risk -o risk.c"},
-                 .arguments = {{"FILE", "A saved recipe or model."}},
-                 .output = {"CODE", "Where to write the code; by default, standard output."},
-                 .flags = {text_flag("to", "The language (required).", one_of({"sql", "c"}))},
-                 .options = std::move(options),
-                 .run = run};
+  Command command{.name = "export",
+                  .summary = "Write a recipe or a model as one SQL query or one C file.",
+                  .examples = {"winze export recipe.json --to sql --table loans --dialect postgresql",
+                               "winze export model.json --to sql --table loans --keep loan_id -o score.sql",
+                               "winze export model.json --to c --prefix risk -o risk.c"},
+                  .arguments = {{"FILE", "A saved recipe or model."}},
+                  .output = {"CODE", "Where to write the code; by default, standard output."},
+                  .flags = {text_flag("to", "The language (required).", one_of({"sql", "c"}))},
+                  .run = run};
+  command.add_options("sql", describe_options<SqlOptions>());
+  command.add_options("c", describe_options<COptions>());
+  return command;
 });
 
 }  // namespace

@@ -19,8 +19,10 @@ std::vector<OptionInfo> column_flags(unsigned common) {
       text_flag("task", "Inferred from the target unless given.", one_of({"auto", "classification", "regression"})));
   add(Common::roles, list_flag("drop", "Columns to leave out."));
   add(Common::roles | Common::scoring, text_flag("weights", "The column of row weights."));
-  add(Common::roles, text_flag("groups", "The column, such as a customer, whose rows no fold or sample may part."));
-  add(Common::roles, text_flag("time", "The column that orders rows in time; no fold trains on the future."));
+  add(Common::roles | Common::folds,
+      text_flag("groups", "The column, such as a customer, whose rows no fold or sample may part."));
+  add(Common::roles | Common::folds,
+      text_flag("time", "The column that orders rows in time; no fold trains on the future."));
   add(Common::positive, text_flag("positive", "The label of the positive class."));
   add(Common::keep, list_flag("keep", "Input columns to copy to the output, such as an identifier."));
   add(Common::sample, integer_flag("sample_rows",
@@ -64,8 +66,9 @@ OptionInfo switch_flag(std::string name, std::string help) {
 }
 
 std::vector<FlagGroup> flag_groups(const Command& command) {
-  std::vector<FlagGroup> groups{
-      {"Options", command.flags}, {"Columns", column_flags(command.common)}, {"Settings", command.options}};
+  std::vector<FlagGroup> groups{{"Options", command.flags},
+                                {"Columns", column_flags(command.common)},
+                                {"Settings", command.options, command.option_users}};
   if (std::any_of(command.arguments.begin(), command.arguments.end(),
                   [](const Argument& argument) { return argument.name == data_argument().name; })) {
     groups.push_back({"Reading DATA", describe_options<io::ReadOptions>()});

@@ -7,6 +7,7 @@ namespace winze::cli {
 struct FlagGroup {
   std::string title;
   std::vector<OptionInfo> flags;
+  std::vector<std::string> users = {};  // if any, who reads each flag
 };
 
 // Every flag of a command but -o, as its help lists them. A name may repeat.

@@ -1,5 +1,4 @@
 #include "command.h"
-#include "winze/base/safe_file.h"
 #include "winze/discover/edit.h"
 #include "winze/format/recipe_file.h"
 #include "winze/report/recipe_text.h"
@@ -8,10 +7,9 @@ namespace winze::cli {
 namespace {
 
 void run(Call& call) {
-  const std::string& path = call.argument("RECIPE");
   const std::vector<std::string> features = call.list("feature");
   require(!features.empty(), "name the feature to remove with --feature");
-  const Recipe recipe = remove_features(recipe_from_json(read_file(path), path), features);
+  const Recipe recipe = remove_features(load_recipe(call.argument("RECIPE")), features);
   call.save("output", [&] { return recipe_to_json(recipe); });
   call.print(call.json() ? recipe_summary_json(recipe) : recipe_text(recipe));
 }

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "winze/base/safe_file.h"
+#include "winze/report/plain_text.h"
 
 namespace winze::cli {
 namespace {
@@ -44,13 +45,13 @@ void erase_progress() {
 }
 
 void print_line(std::string_view text) {
-  std::string line;
-  for (const char letter : text) {
-    const bool is_control = static_cast<unsigned char>(letter) < ' ' && letter != '\n';
-    line += is_control ? fmt::format("\\x{:02x}", static_cast<int>(letter)) : std::string(1, letter);
+  std::string lines;
+  for (std::size_t start = 0, end = 0; start <= text.size(); start = end + 1) {
+    end = std::min(text.find('\n', start), text.size());
+    lines += printable(text.substr(start, end - start)) + '\n';
   }
   erase_progress();
-  put(line + '\n');
+  put(lines);
 }
 
 void exit_on_signals() {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "column_names.h"
 #include "training_data.h"
-#include "winze/base/safe_file.h"
 #include "winze/discover/options.h"
 #include "winze/format/model_file.h"
 #include "winze/format/recipe_file.h"
@@ -23,7 +23,10 @@ Options discovery_flags() {
                 [&](const OptionInfo& flag) { return std::count(offered.begin(), offered.end(), flag.name) == 0; });
   for (OptionInfo& flag : flags) {
     if (flag.name == "max_features") flag.name = max_new_features;
-    flag.help = "With --discover. " + flag.help;
+    if (flag.name == "for_model") {
+      flag.help += " By default, the learner's kind.";
+      flag.value = {};
+    }
   }
   return flags;
 }
@@ -59,7 +62,7 @@ Plan typed_plan(const Call& call) {
   if (plan.learner == "bagging") add_member_settings(call, plan.settings, used);
   require(!call.has("features") || !call.is_on("discover"), "give --features or --discover, not both");
   if (const auto path = call.text("features")) {
-    plan.recipe = std::make_shared<const Recipe>(recipe_from_json(read_file(*path), *path));
+    plan.recipe = std::make_shared<const Recipe>(load_recipe(*path));
   }
   if (call.is_on("discover")) {
     const Options flags = discovery_flags();
@@ -69,6 +72,9 @@ Plan typed_plan(const Call& call) {
     used.insert(used.end(), flags.begin(), flags.end());
   }
   call.require_only(used, fmt::format("--learner {}{}", plan.learner, plan.discovery ? "" : " without --discover"));
+  require(!call.has("ccp_folds") || call.text("ccp_alpha") == "cv", "--ccp-folds needs --ccp-alpha cv");
+  require(call.is_on("early_stopping") || (!call.has("validation_fraction") && !call.has("n_iter_no_change")),
+          "--validation-fraction and --n-iter-no-change need early stopping");
   return plan;
 }
 
@@ -93,10 +99,13 @@ bool is_short(const Trained& trained, const std::string& text) {
 }
 
 void run(Call& call) {
-  const Plan plan = typed_plan(call);
+  Plan plan = typed_plan(call);
   require(call.has("cv") || (!call.has("metric") && !call.has("positive")), "--metric and --positive need --cv");
   if (!call.output()) call.note("The model will not be saved: there is no -o.");
   const Dataset data = read_for_model(call, plan.recipe.get());
+  if (plan.discovery && call.has("exclude")) {
+    (*plan.discovery)["exclude"] = column_names(call.list("exclude"), data.table.schema());
+  }
   const std::optional<CrossValidation> validation = cross_validated(call, data, plan);
   const Trained trained = train(data, plan, call.context());
   if (const auto* pipeline = dynamic_cast<const Pipeline*>(trained.model.get())) {
@@ -108,23 +117,14 @@ void run(Call& call) {
   if (call.json()) return call.print(training_json(trained, validation));
   const bool is_ensemble = plan.learner != "list" && plan.learner != "tree" && plan.learner != "linear";
   const std::string body = is_ensemble ? "" : model_text(*trained.model);
-  call.print(training_text(trained) + (is_short(trained, body) ? body : "") +
+  call.print(training_text(trained) +
+             (is_short(trained, body) ? body : "It is too long to print here; `winze show` prints it.\n") +
              (validation ? cross_validation_text(*validation) : ""));
-}
-
-Options every_option() {
-  Options options;
-  for (const std::string& learner : learner_names()) {
-    const Options own = learner_options(learner);
-    options.insert(options.end(), own.begin(), own.end());
-  }
-  const Options discovery = discovery_flags();
-  options.insert(options.end(), discovery.begin(), discovery.end());
-  return options;
+  if (!validation) call.note("To see how good it is, add --cv 5, or run `winze evaluate` on new rows.");
 }
 
 const Registration registration([] {
-  return Command{
+  Command command{
       .name = "train",
       .summary = "Train a model, on raw columns or on features too.",
       .examples = {"winze train loans.csv --target default --learner list",
@@ -140,9 +140,11 @@ const Registration registration([] {
                           "For bagging: NAME=VALUE for the members' options that bagging has too, such as "
                           "n_estimators=50.")},
       .input_flags = {"features"},
-      .options = every_option(),
       .common = Common::roles | Common::positive | Common::metric | Common::report,
       .run = run};
+  for (const std::string& learner : learner_names()) command.add_options(learner, learner_options(learner));
+  command.add_options("--discover", discovery_flags());
+  return command;
 });
 
 }  // namespace

@@ -71,7 +71,14 @@ std::vector<io::ColumnRequest> feature_requests(const Call& call, const io::Tabl
 void note_target(Call& call, const Dataset& data, const char* judging_by) {
   const TargetSpec& target = data.target;
   note_rows_without_target(call, data.rows_without_target, target.name);
+  if (target.label_type == ColumnType::date && !target.is_classification()) {
+    call.note(fmt::format("\"{}\" holds dates, so predictions are in seconds since 1970.", target.name));
+  }
+  std::unordered_map<std::string, std::string> by_folded;
   for (const std::string& label : target.classes) {
+    if (const auto [other, is_new] = by_folded.try_emplace(io::folded(label), label); !is_new) {
+      call.note(fmt::format(R"("{}" and "{}" count as two classes.)", other->second, label));
+    }
     if (!io::is_missing_word(label)) continue;
     call.note(fmt::format("\"{0}\" counts as a class; if it means missing, use --missing={0}.", label));
   }

@@ -1,6 +1,5 @@
 #include "command.h"
 #include "tables.h"
-#include "winze/base/safe_file.h"
 #include "winze/base/text.h"
 #include "winze/format/recipe_file.h"
 
@@ -8,8 +7,7 @@ namespace winze::cli {
 namespace {
 
 void run(Call& call) {
-  const std::string& path = call.argument("RECIPE");
-  const Recipe recipe = recipe_from_json(read_file(path), path);
+  const Recipe recipe = load_recipe(call.argument("RECIPE"));
   const auto features = [&](const Table& batch) { return compute_features(recipe, batch, call.context()); };
   const std::size_t rows = write_computed(call, needed_columns(recipe), features, recipe.schema);
   if (call.json() && call.output())

@@ -1,6 +1,7 @@
 #include "bindings.h"
 #include "winze/base/text.h"
 #include "winze/data/calendar.h"
+#include "winze/data/numbers_as_text.h"
 
 namespace winze::python {
 namespace {
@@ -144,6 +145,7 @@ void bind_dataset(nb::module_& module) {
            [](const Dataset& data) {
              return to_numpy(data.source_rows.empty() ? all_rows(data.rows()) : data.source_rows);
            })
+      .def("numbers_as_text", [](const Dataset& data) { return numbers_as_text(data.table); })
       .def("class_rows", [](const Dataset& data) { return to_numpy(class_rows(data)); })
       .def("with_classes", &with_classes, "known"_a);
 }

@@ -94,6 +94,10 @@ def _read_vector(name: str, values: Any, flatten: bool = False) -> Column:
         return column_from_pandas(name, values)
     if (series := _as_narwhals(values)) is not None:
         return column_from_narwhals(name, series)
+    if isinstance(values, str):
+        raise ValueError(
+            f"{name} takes a value for each row, not a column's name; give the column, as in df[{values!r}]"
+        )
     array = as_array(values)
     if flatten and array.ndim == 2 and array.shape[1] == 1:
         from sklearn.exceptions import DataConversionWarning

@@ -1,6 +1,7 @@
 """What every estimator shares."""
 
 import inspect
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -58,6 +59,8 @@ class Estimator(BaseEstimator):
         for name in [name for name in vars(self) if name == "_columns" or (name[-1] == "_" and name[0] != "_")]:
             delattr(self, name)
         data = read_dataset(X, y, task=task, sample_weight=sample_weight, groups=groups, time=time)
+        for sentence in data.numbers_as_text():
+            warnings.warn(f'{sentence} If they are amounts, use pandas.to_numeric(errors="coerce").', stacklevel=3)
         self.n_rows_without_target_ = data.rows_without_target
         return data
 

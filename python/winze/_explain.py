@@ -19,14 +19,6 @@ from ._tables import KnownColumns, as_frame, column_name, read_table
 
 ColumnGroups = Mapping[Any, Iterable[Any]] | Iterable[Iterable[Any]] | None
 
-_SCORING_NAMES = {
-    "neg_log_loss": "log_loss",
-    "neg_brier_score": "brier",
-    "neg_mean_squared_error": "mse",
-    "neg_root_mean_squared_error": "rmse",
-    "neg_mean_absolute_error": "mae",
-}
-
 # Each with the fit that it was made for. Kept outside the estimator, which explaining must not change.
 _shap_explainers: WeakKeyDictionary[ModelEstimator, tuple[_core.Trained, _core.ShapExplainer]] = WeakKeyDictionary()
 
@@ -55,7 +47,7 @@ def permutation_importance(
     """
     if scoring is not None and not isinstance(scoring, str):
         raise TypeError(f"scoring must be the name of a metric; got {scoring!r}")
-    scoring = _SCORING_NAMES.get(scoring, scoring) if scoring else None
+    scoring = scoring or None
     if isinstance(model, ModelEstimator):
         data = model._read_scored(X, y, sample_weight=sample_weight, groups=groups)
         trained = model._trained

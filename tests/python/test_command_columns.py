@@ -66,8 +66,52 @@ def test_a_recipe_says_how_its_table_is_read():
     flags = "--target stars --task regression --categorical branch --missing=-1 --drop memo,default"
     assert result(f"discover t.csv {flags} -o r.json")["features"] == []
     winze(*f"train t.csv {flags} --learner linear -o typed.json".split())
-    winze(*"train t.csv --features r.json --drop memo,default --learner linear -o m.json".split())
+    winze(*["train", "t.csv", "--features", "r.json", "--drop", "memo,default", "--learner", "linear", "-o", "m.json"])
     assert np.array_equal(load("m.json").predict(table), load("typed.json").predict(table))
-    assert 'also uses "default", which' in winze(*"train t.csv --features r.json --drop memo".split()).stderr
+    assert 'also uses "default", which' in winze(*["train", "t.csv", "--features", "r.json", "--drop", "memo"]).stderr
     assert result("add r.json t.csv --formula debt/age -o mine.json")["target"] == "stars"
-    assert '--categorical cannot change "age"' in refusal(*"train t.csv --features mine.json --categorical age".split())
+    assert '--categorical cannot change "age"' in refusal(
+        *["train", "t.csv", "--features", "mine.json", "--categorical", "age"]
+    )
+
+
+def test_every_flag_finds_a_name_with_a_comma_or_in_another_case():
+    loans().rename(columns={"debt": "debt, net"}).to_csv("t.csv", index=False)
+    learn = ["t.csv", "--target", "default", "--exclude", "Debt, net,AGE", "--json"]
+    assert json.loads(winze("discover", *learn).stdout)["features"] == []
+    assert json.loads(winze("train", *learn, "--discover", "-o", "m.json").stdout)["features"] == []
+    shuffled = winze("explain", "m.json", "t.csv", "--method", "permutation", "--together", "debt, net,Income")
+    assert "debt, net & income" in shuffled.stdout
+    assert 'AS "debt, net"' in winze("export", "m.json", "--to", "sql", "--keep", "debt, net").stdout
+    assert "debt, net" in winze("explain", "m.json", "--classic").stdout
+    assert "DATA is required" in refusal("explain", "m.json")
+
+
+def test_levels_that_training_never_saw_are_counted():
+    table = loans(60)
+    table.to_csv("t.csv", index=False)
+    table.replace("Köln", "KÖLN").to_csv("new.csv", index=False)
+    winze("train", "t.csv", "--target", "default", "-o", "m.json")
+    assert "not seen" not in winze("predict", "m.json", "t.csv").stderr
+    note = f'"region" has {(table.region == "Köln").sum()} values not seen in training, such as "KÖLN"'
+    assert note in winze("predict", "m.json", "new.csv").stderr
+    assert note in winze("evaluate", "m.json", "new.csv").stderr
+
+
+@pytest.mark.parametrize(("labels", "typed"), [((False, True), "False"), (("none", "some"), "none")])
+def test_the_positive_class_is_typed_as_the_file_has_it(labels, typed):
+    pd.DataFrame({"x": [1.5, 2.5] * 10, "y": labels * 10}).to_csv("t.csv", index=False)
+    scores = result(f"rank t.csv --target y --method pearson --positive {typed}")["columns"]
+    assert scores[0]["score"] == pytest.approx(-1)
+
+
+@pytest.mark.parametrize(
+    ("labels", "note"),
+    [
+        (["Yes", "yes", "no"] * 10, '"Yes" and "yes" count as two classes'),
+        (pd.date_range("2024", periods=30), "predictions are in seconds since 1970"),
+    ],
+)
+def test_a_surprising_target_is_noted(labels, note):
+    sorted_noise(30).assign(y=labels).to_csv("t.csv", index=False)
+    assert note in winze("train", "t.csv", "--target", "y").stderr

@@ -226,3 +226,15 @@ def test_a_long_fit_shows_its_progress(place, start):
         child.kill()
     os.close(screen)
     assert shown.startswith(start)
+
+
+def test_numbers_that_a_frame_holds_as_text_are_warned_of():
+    X = pd.DataFrame({"power": [*map(str, range(59)), "?"], "zip": [f"{code:05}" for code in range(60)]})
+    with pytest.warns(UserWarning, match=r'"power" is text.* apart from "\?"') as caught:
+        winze.LinearRegressor().fit(X, np.arange(60))
+    assert len(caught) == 1
+
+
+def test_a_columns_name_is_not_taken_for_the_column():
+    with pytest.raises(ValueError, match="groups takes a value for each row, not a column's name"):
+        winze.LinearRegressor().fit(np.eye(3), [1, 2, 3], groups="customer")

@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import lzma
 import os
 import pty
 import resource
@@ -61,6 +62,10 @@ def limit(kind, amount):
         ([*DISCOVER, "--header-row", "9999"], "--header-row is 9999"),
         ([*DISCOVER, "--report", "./old.csv"], "name the same file"),
         (["transform", "t.csv", "t.csv"], "t.csv"),
+        ([*DISCOVER, "--drop", "aeg"], 'did you mean "age"?'),
+        ([*DISCOVER, "--drop", "fee"], 'no column "fee"; it has "debt"'),
+        (["train", "t.csv", "--learner", "tree", "--ccp-folds", "3"], "--ccp-folds needs --ccp-alpha cv"),
+        (["train", "t.csv", "--no-early-stopping", "--n-iter-no-change", "3"], "need early stopping"),
         (["select", "t.csv", "--target", "default", "--metric", "f1"], "--metric does not apply to --method auto"),
         (["select", "t.csv", "--target", "default", "--method", "f", "--bins", "4"], "--bins does not apply"),
     ],
@@ -82,6 +87,7 @@ def test_bad_usage(words, message):
         (CSV.encode() + b"1,2\n", "line 602 has 2 cells, but the header on line 1 has 5"),
         (CSV.encode("cp1252"), "--encoding"),
         (CSV.encode("utf-16"), "--encoding"),
+        (lzma.compress(CSV.encode()), "xz is not read"),
         (gzip.compress(CSV.encode())[:-20], "damaged"),
         (loans().to_parquet()[:-20], "damaged"),
     ],
@@ -102,6 +108,9 @@ def test_a_workbook_is_told_how_to_save():
 def test_a_files_text_cannot_steer_the_terminal():
     Path("t.csv").write_text("\x1b[2Jx,b\n1,2\n")
     assert "\x1b" not in refusal(*DISCOVER)
+    loans().rename(columns={"debt": "\x1b[2Jdebt"}).to_csv("t.csv", index=False)
+    found = winze(*DISCOVER).stdout
+    assert "\x1b" not in found and "\\x1b[2Jdebt" in found
 
 
 def test_a_fault_far_down_leaves_no_partial_output(recipe):
@@ -215,6 +224,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_the_work():
         assert run.wait(timeout=10) == 130
     os.close(screen)
     assert_nothing_changed()
+
+
+def test_help_gives_each_learners_meaning_of_a_flag():
+    text = " ".join(winze("train", "--help").stdout.split())
+    assert "[adaboost] Multiplies each tree's vote. Default: 1. [boosting] Share of each tree's step" in text
 
 
 def test_help_has_examples_for_every_command():

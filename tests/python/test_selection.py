@@ -188,3 +188,9 @@ def test_the_commands_agree_with_python(tmp_path):
     assert [column["score"] for column in columns] == sorted(expected, reverse=True)
     assert sorted(json.loads(run("select", "-o", "out.csv", "--json"))["kept"]) == ["c1", "c4"]
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "out.csv"), frame[["c1", "c4", "y"]])
+
+
+def test_scikit_learns_names_for_losses_are_taken():
+    X, y = make_friedman1(200, 6, random_state=0)
+    theirs, ours = (winze.score_features(X, y, "stump", scoring=name) for name in ("neg_mean_absolute_error", "mae"))
+    assert np.array_equal(theirs, ours)

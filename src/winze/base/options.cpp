@@ -118,7 +118,7 @@ OptionValue checked(const OptionInfo& option, const OptionValue& given) {
 
 OptionValue parse_option(const OptionInfo& option, const std::string& text) {
   const bool mixed = option.kind == OptionKind::mixed;
-  if (text == "none" && (mixed || option.may_be_none)) return {};
+  if (text == "none" && (mixed || (option.may_be_none && option.kind != OptionKind::text))) return {};
   if ((text == "true" || text == "false") && (mixed || option.kind == OptionKind::flag)) return text == "true";
   if (mixed || option.kind == OptionKind::integer || option.kind == OptionKind::number) {
     if (const auto number = parse_number(text)) {

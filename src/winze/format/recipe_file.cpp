@@ -1,6 +1,7 @@
 #include "winze/format/recipe_file.h"
 
 #include "winze/base/limits.h"
+#include "winze/base/safe_file.h"
 #include "winze/formula/operators.h"
 #include "winze/formula/text.h"
 
@@ -196,5 +197,7 @@ Recipe recipe_from_file(const SavedFile& file) {
 Recipe recipe_from_json(std::string_view text, std::string_view name) {
   return recipe_from_file(SavedFile(text, name));
 }
+
+Recipe load_recipe(const std::string& path) { return recipe_from_json(read_file(path), path); }
 
 }  // namespace winze

@@ -16,4 +16,6 @@ Recipe recipe_from_json(std::string_view text, std::string_view name = {});
 
 void write_evidence(JsonWriter& out, const std::optional<Evidence>& evidence);
 
+Recipe load_recipe(const std::string& path);
+
 }  // namespace winze

@@ -2,6 +2,7 @@
 #include <charconv>
 
 #include "winze/base/limits.h"
+#include "winze/base/text.h"
 #include "winze/formula/operators.h"
 #include "winze/formula/text.h"
 
@@ -161,7 +162,7 @@ class Parser {
               word, info.operands, formula.operands.size());
       return formula;
     }
-    fail(R"(the formula "{}" calls an unknown function "{}"{})", text_, word, suggestion(word, known));
+    fail(R"(the formula "{}" calls an unknown function "{}"; there are {})", text_, word, join(known, ", "));
   }
 
   std::string_view text_;

@@ -59,8 +59,26 @@ Column ColumnReader::read(const Block& block, const Conventions& conventions) {
   }
   if (!block.empty() && !block[0].columns[request_.column].is_text()) return read_declared(block, conventions);
   const ColumnType type = request_.type ? *request_.type : infer_type(block, conventions);
-  if (type == ColumnType::category) return read_category(block, conventions);
-  return type == ColumnType::date ? read_dates(block, conventions) : read_numbers(block, conventions, type);
+  if (type == ColumnType::date) return read_dates(block, conventions);
+  if (type != ColumnType::category) return read_numbers(block, conventions, type);
+  Column column = read_category(block, conventions);
+  if (request_.stored != nullptr && !request_.stored->levels.empty()) remark_on_new_levels(column);
+  return column;
+}
+
+// Another spelling or encoding of a level would otherwise change the results unnoticed.
+void ColumnReader::remark_on_new_levels(const Column& column) {
+  const std::vector<std::string>& stored = request_.stored->levels;
+  const std::vector<std::string>& levels = column.spec().levels;
+  std::vector<bool> is_new;
+  for (const std::string& level : levels) is_new.push_back(!std::binary_search(stored.begin(), stored.end(), level));
+  for (const double value : column.values()) {
+    if (std::isnan(value) || !is_new[static_cast<std::size_t>(value)]) continue;
+    if (new_cells_++ == 0) first_new_level_ = levels[static_cast<std::size_t>(value)];
+  }
+  if (new_cells_ == 0) return;
+  remark_ = fmt::format("{} has {} not seen in training, such as {}", quoted(request_.name),
+                        counted(new_cells_, "value"), quoted(first_new_level_));
 }
 
 Column ColumnReader::read_declared(const Block& block, const Conventions& conventions) const {

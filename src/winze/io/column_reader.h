@@ -51,6 +51,7 @@ class ColumnReader {
   std::size_t settle_date_order(const Conventions& conventions);
   Column read_declared(const Block& block, const Conventions& conventions) const;
   Column read_category(const Block& block, const Conventions& conventions) const;
+  void remark_on_new_levels(const Column& column);
   Column read_numbers(const Block& block, const Conventions& conventions, ColumnType type);
   Column read_dates(const Block& block, const Conventions& conventions);
   std::string locate(const Tally& cell, const Conventions& conventions) const;
@@ -60,6 +61,8 @@ class ColumnReader {
   char decimal_ = 0;  // once a value has depended on it
   std::string date_order_;
   std::string remark_;
+  std::uint64_t new_cells_ = 0;  // of a level that is not stored
+  std::string first_new_level_;
 };
 
 }  // namespace winze::io

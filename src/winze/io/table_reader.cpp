@@ -31,6 +31,9 @@ std::unique_ptr<Source> open_source(Input& input, const ReadOptions& options, st
     require(!signature.starts_with("PK\x03\x04") && !signature.starts_with("\xd0\xcf\x11\xe0"),
             "this is a workbook or a zip archive. Unpack an archive; for a workbook, open the sheet and choose File > "
             "Save As > \"CSV UTF-8\"");
+    require(!signature.starts_with("\xfd"
+                                   "7zX"),
+            "xz is not read; unpack the file, or pipe it in with xzcat");
     return is_columnar(input) ? open_columnar(input, context) : open_text(input, options, expected, context);
   });
 }
@@ -52,35 +55,27 @@ TableReader::TableReader(Input& input, ReadOptions options, std::span<const std:
       conventions_(options_, source_->layout()) {
   for (const std::string& title : titles()) {
     const std::string_view name = is_text() ? unpadded(title) : title;
-    names_.push_back(name.empty() ? fmt::format("column_{}", names_.size() + 1) : std::string(name));
-    by_folded_name_.emplace(folded(unpadded(names_.back())), names_.size() - 1);
+    index_.add(name.empty() ? fmt::format("column_{}", names().size() + 1) : std::string(name));
   }
   for (const std::size_t column : indices_of(options_.categorical)) given_types_[column] = ColumnType::category;
   for (const std::size_t column : indices_of(options_.numeric)) {
     const auto [entry, is_new] = given_types_.try_emplace(column, ColumnType::number);
-    require(entry->second == ColumnType::number, "--numeric and --categorical both name {}", quoted(names_[column]));
+    require(entry->second == ColumnType::number, "--numeric and --categorical both name {}", quoted(names()[column]));
   }
 }
 
 std::optional<std::size_t> TableReader::find(const std::string& name) const {
-  const auto [first, last] = by_folded_name_.equal_range(folded(unpadded(name)));
-  std::optional<std::size_t> exact;
-  for (auto entry = first; entry != last; ++entry) {
-    if (names_[entry->second] != name) continue;
-    require(!exact, "{}: two columns are named {}", file_name_, quoted(name));
-    exact = entry->second;
-  }
-  return exact || std::distance(first, last) != 1 ? exact : first->second;
+  return naming_file(file_name_, [&] { return index_.find(name); });
 }
 
 std::size_t TableReader::index_of(const std::string& name) const {
   if (const auto column = find(name)) return *column;
-  std::string hint = suggestion(name, names_);
-  if (hint.empty() || names_.size() == 1) {
+  std::string hint = suggestion(name, names());
+  if (hint.empty() || names().size() == 1) {
     constexpr std::size_t most_shown = 8;
     std::vector<std::string> shown;
-    for (std::size_t j = 0; j < std::min(names_.size(), most_shown); ++j) shown.push_back(quoted(names_[j]));
-    hint = fmt::format("; it has {}{}{}", join(shown, ", "), names_.size() > most_shown ? ", ..." : "",
+    for (std::size_t j = 0; j < std::min(names().size(), most_shown); ++j) shown.push_back(quoted(names()[j]));
+    hint = fmt::format("; it has {}{}{}", join(shown, ", "), names().size() > most_shown ? ", ..." : "",
                        is_text() ? " (if that is not its header, use --header-row or --separator)" : "");
   }
   fail("{} has no column \"{}\"{}", file_name_, name, hint);
@@ -88,21 +83,13 @@ std::size_t TableReader::index_of(const std::string& name) const {
 
 std::vector<std::size_t> TableReader::indices_of(const std::vector<std::string>& items) const {
   std::vector<std::size_t> columns;
-  for (std::size_t first = 0, count = 0; first < items.size(); first += count) {
-    std::optional<std::size_t> column;
-    for (count = 0; !column && first + count < items.size();) {
-      const auto parts = std::span(items).subspan(first, ++count);
-      column = find(join(parts, ", "));
-      if (!column) column = find(join(parts, ","));
-    }
-    columns.push_back(column ? *column : index_of(items[first]));
-  }
+  for (const std::string& name : index_.rejoined(items)) columns.push_back(index_of(name));
   return columns;
 }
 
 ColumnRequest TableReader::request(std::size_t column) const {
   const auto given = given_types_.find(column);
-  return {column, names_.at(column), given == given_types_.end() ? std::nullopt : std::optional(given->second)};
+  return {column, names().at(column), given == given_types_.end() ? std::nullopt : std::optional(given->second)};
 }
 
 std::vector<ColumnRequest> TableReader::requests(const Schema& schema) const {
@@ -112,7 +99,7 @@ std::vector<ColumnRequest> TableReader::requests(const Schema& schema) const {
   for (const ColumnSpec& spec : schema) {
     const std::size_t column = index_of(spec.name);
     // "X" cannot stand in for a missing "x" where the two were different columns.
-    require(names_[column] == spec.name || !wanted.contains(names_[column]), "{} has no column \"{}\"", file_name_,
+    require(names()[column] == spec.name || !wanted.contains(names()[column]), "{} has no column \"{}\"", file_name_,
             spec.name);
     const auto given = given_types_.find(column);
     require(given == given_types_.end() || (given->second == ColumnType::category) == spec.is_category(),
@@ -147,7 +134,7 @@ void TableReader::survey_block(const Block& block) {
 
 Table TableReader::read_block(Block& block, bool release_cells) {
   survey_block(block);
-  std::vector<std::size_t> uses(names_.size());
+  std::vector<std::size_t> uses(names().size());
   for (const ColumnReader& reader : readers_) ++uses[reader.request().column];
   std::vector<Column> columns(readers_.size(), Column(ColumnSpec{}, std::vector<double>{}));
   naming_file(file_name_, [&] {
@@ -217,15 +204,16 @@ std::string TableReader::description() const {
     constexpr std::array adjectives{"numeric", "boolean", "categorical", "date"};
     if (columns_of_type_[type] > 0) types.push_back(with_commas(columns_of_type_[type]) + " " + adjectives.at(type));
   }
-  std::vector<std::string> clauses{join(format, ", "), counted(rows_, "row") + ", " + counted(names_.size(), "column")};
+  std::vector<std::string> clauses{join(format, ", "),
+                                   counted(rows_, "row") + ", " + counted(names().size(), "column")};
   if (!types.empty()) clauses.back() += fmt::format(" (using {})", join(types, ", "));
 
   std::vector<std::string> renamed;
   for (const ColumnReader& reader : readers_) {
     const ColumnRequest& request = reader.request();
     if (!reader.remark().empty()) clauses.push_back(reader.remark());
-    if (request.name != names_[request.column])
-      renamed.push_back(quoted(names_[request.column]) + " as " + quoted(request.name));
+    if (request.name != names()[request.column])
+      renamed.push_back(quoted(names()[request.column]) + " as " + quoted(request.name));
   }
   if (!renamed.empty()) clauses.push_back(renamed[0] + (renamed.size() > 1 ? ", and others likewise" : ""));
   return fmt::format("Read {}: {}.{}", file_name_, join(clauses, "; "), sample_);

@@ -4,6 +4,7 @@
 
 #include "winze/data/table.h"
 #include "winze/io/column_reader.h"
+#include "winze/io/name_index.h"
 #include "winze/io/sampler.h"
 #include "winze/io/source.h"
 
@@ -17,15 +18,14 @@ class TableReader {
 
   const std::vector<std::string>& titles() const { return source_->titles(); }
   // The titles without padding; an empty one becomes "column_3".
-  const std::vector<std::string>& names() const { return names_; }
+  const std::vector<std::string>& names() const { return index_.names(); }
   bool is_text() const { return source_->layout() != nullptr; }
   bool is_untyped(std::size_t column) const { return source_->is_untyped(column); }
   const Conventions& conventions() const { return conventions_; }
 
-  // By the exact name, else by the only one that differs from it in letter case alone.
+  // By the rules of NameIndex.
   std::optional<std::size_t> find(const std::string& name) const;
   std::size_t index_of(const std::string& name) const;
-  // For a list that was split at commas: items that are no names are joined with the next, as in "x, y".
   std::vector<std::size_t> indices_of(const std::vector<std::string>& items) const;
 
   // A column under its own name, with the type that the options give it or else its cells.
@@ -59,8 +59,7 @@ class TableReader {
   Context& context_;
   std::unique_ptr<Source> source_;
   Conventions conventions_;
-  std::vector<std::string> names_;
-  std::unordered_multimap<std::string, std::size_t> by_folded_name_;
+  NameIndex index_;
   std::unordered_map<std::size_t, ColumnType> given_types_;
   std::vector<ColumnReader> readers_;
   std::array<std::size_t, 4> columns_of_type_{};

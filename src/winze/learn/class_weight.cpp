@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "winze/base/text.h"
+#include "winze/metrics/class_label.h"
 
 namespace winze {
 namespace {
@@ -13,15 +14,6 @@ std::vector<double> balanced(const Dataset& data) {
   const double even_share = data.total_weight() / static_cast<double>(present);
   for (double& factor : factors) factor = factor > 0 ? even_share / factor : 1;
   return factors;
-}
-
-// "1.0" names the class "1", and "True" or "1" the class "true".
-std::string spelled_as_class(const std::string& label, ColumnType type) {
-  if (type == ColumnType::category || type == ColumnType::date) return label;
-  std::optional<double> value = parse_number(label);
-  if (label == "True" || label == "False") value = label == "True" ? 1 : 0;
-  if (!value || (type == ColumnType::boolean && *value != 0 && *value != 1)) return label;
-  return value_text({"", type}, *value);
 }
 
 // A label that the data lacks is a typo, unless every class has its weight: then this is a fold that missed a class.

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "winze/base/text.h"
+#include "winze/metrics/class_label.h"
 
 namespace winze {
 namespace {
@@ -40,6 +41,12 @@ Metric default_metric(Task task) { return task == Task::classification ? Metric:
 
 Metric parse_metric(std::string_view name, Task task) {
   if (name.empty()) return default_metric(task);
+  constexpr std::array<std::array<std::string_view, 2>, 5> in_scikit_learn{{{"neg_log_loss", "log_loss"},
+                                                                            {"neg_brier_score", "brier"},
+                                                                            {"neg_mean_squared_error", "mse"},
+                                                                            {"neg_root_mean_squared_error", "rmse"},
+                                                                            {"neg_mean_absolute_error", "mae"}}};
+  for (const auto& [theirs, ours] : in_scikit_learn) name = name == theirs ? ours : name;
   std::vector<std::string> names;
   for (const Metric metric : metrics_for(task)) {
     if (metric_info(metric).name == name) return metric;
@@ -51,11 +58,9 @@ Metric parse_metric(std::string_view name, Task task) {
 std::optional<std::size_t> positive_class(const TargetSpec& target, std::string_view label) {
   if (label.empty()) return std::nullopt;
   require(target.is_classification(), "a positive class was given, but the task is regression");
+  const std::string spelled = spelled_as_class(std::string(label), target.label_type);
   for (std::size_t k = 0; k < target.classes.size(); ++k) {
-    if (target.classes[k] == label) return k;
-  }
-  if (const auto number = parse_number(label); number && target.label_type == ColumnType::number) {
-    if (number_text(*number) != label) return positive_class(target, number_text(*number));
+    if (target.classes[k] == spelled) return k;
   }
   fail(R"(target "{}" has no class "{}"{})", target.name, label, suggestion(label, target.classes));
 }

@@ -6,6 +6,7 @@
 #include "winze/base/text.h"
 #include "winze/data/calendar.h"
 #include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {

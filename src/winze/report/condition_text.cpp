@@ -2,6 +2,7 @@
 
 #include "winze/base/text.h"
 #include "winze/data/calendar.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {
@@ -33,24 +34,7 @@ std::string threshold_text(const Condition& condition, const ColumnSpec& column)
   return (above ? "> " : "<= ") + (is_date ? iso_date(condition.threshold) : rounded_text(condition.threshold));
 }
 
-std::size_t letters_in(std::string_view text) {
-  return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
 }  // namespace
-
-std::string rounded_text(double value) {
-  return std::abs(value) >= 1e5 ? number_text(std::round(value * 10) / 10) : fmt::format("{:.6g}", value);
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    shown += code < ' ' || code == 0x7F ? fmt::format("\\x{:02x}", code) : std::string(1, letter);
-  }
-  return shown;
-}
 
 std::string condition_text(const Condition& condition, const ColumnSpec& column, std::string_view label) {
   const std::string name = printable(label);
@@ -82,23 +66,6 @@ Condition branch_condition(const Tree& tree, const Node& node, const ColumnSpec&
     condition.comparison = (node.threshold > 0) == left ? Comparison::any : Comparison::none;
   }
   return condition;
-}
-
-std::string aligned_text(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
-  std::vector<std::size_t> widths(alignment.size());
-  for (const auto& row : rows) {
-    for (std::size_t j = 0; j < row.size(); ++j) widths.at(j) = std::max(widths.at(j), letters_in(row[j]));
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    std::string line;
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      const std::string padding(widths[j] - letters_in(row[j]), ' ');
-      line += "  " + (alignment[j] == '>' ? padding + row[j] : row[j] + padding);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return text;
 }
 
 }  // namespace winze

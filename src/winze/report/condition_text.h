@@ -5,12 +5,6 @@
 
 namespace winze {
 
-// Six significant digits, and at least one after the point.
-std::string rounded_text(double value);
-
-// A name or label from the user's data, with control characters spelled out so that it stays on its line.
-std::string printable(std::string_view text);
-
 // Such as `debt / income > 0.42` or `city in {Oslo, Rome} or missing`. `label` stands for the column.
 std::string condition_text(const Condition& condition, const ColumnSpec& column, std::string_view label);
 
@@ -19,8 +13,5 @@ std::string rule_text(const Rule& rule, const Schema& schema, std::span<const st
 
 // What sends a row from `node` to its left child, or to its right one.
 Condition branch_condition(const Tree& tree, const Node& node, const ColumnSpec& column, bool left);
-
-// Rows of cells in aligned columns, two spaces apart. `alignment` has '<' or '>' for each column.
-std::string aligned_text(const std::vector<std::vector<std::string>>& rows, std::string_view alignment);
 
 }  // namespace winze

@@ -9,6 +9,7 @@
 #include "winze/formula/text.h"
 #include "winze/report/charts.h"
 #include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {

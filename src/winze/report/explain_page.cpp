@@ -6,6 +6,7 @@
 #include "winze/report/discover_page.h"
 #include "winze/report/explain_text.h"
 #include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {

@@ -3,8 +3,7 @@
 #include "winze/base/sort.h"
 #include "winze/base/text.h"
 #include "winze/metrics/metric.h"
-#include "winze/report/condition_text.h"
-#include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {

@@ -11,6 +11,7 @@
 #include "winze/report/explain_page.h"
 #include "winze/report/model_text.h"
 #include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 #include "winze/report/tree_text.h"
 
 namespace winze {

@@ -8,7 +8,7 @@
 #include "winze/model/prototype.h"
 #include "winze/pipeline/pipeline.h"
 #include "winze/report/condition_text.h"
-#include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 #include "winze/report/tree_text.h"
 
 namespace winze {

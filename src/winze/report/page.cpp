@@ -139,15 +139,4 @@ Html html_table(std::span<const std::string> headers, const std::vector<std::vec
   return markup(R"(<div class="scroll"><table>{}</table></div>)", lines);
 }
 
-std::string short_number(double value) {
-  if (std::isnan(value)) return "-";
-  const double size = std::abs(value);
-  if (size < 999.5 || size >= 1e12) return fmt::format("{:.3g}", value + 0.0);
-  return (value < 0 ? "-" : "") + with_commas(static_cast<std::uint64_t>(std::llround(size)));
-}
-
-std::string signed_number(double value) { return (value > 0 ? "+" : "") + short_number(value); }
-
-std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
-
 }  // namespace winze

@@ -34,11 +34,4 @@ Html figures(std::span<const Figure> items);
 // A header that starts with '>' heads a column of numbers.
 Html html_table(std::span<const std::string> headers, const std::vector<std::vector<Html>>& rows);
 
-// Three significant digits, or all that stand before the point. Missing is a dash.
-std::string short_number(double value);
-std::string signed_number(double value);
-
-// 0.058 as "5.8%".
-std::string percent(double share);
-
 }  // namespace winze

@@ -5,6 +5,7 @@
 #include "winze/base/text.h"
 #include "winze/format/recipe_file.h"
 #include "winze/formula/text.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 std::string heading(const Recipe& recipe, std::optional<double> seconds) {
   const TargetSpec& target = recipe.target;
   return fmt::format("{}, {}; target \"{}\" ({}). {}{}.\n", counted(recipe.rows, "row"),
-                     counted(recipe.schema.size(), "column"), target.name,
+                     counted(recipe.schema.size(), "column"), printable(target.name),
                      target.is_classification() ? counted(target.classes.size(), "class") : "regression",
                      counted(recipe.candidates, "candidate"), seconds ? fmt::format(" in {:.1f} s", *seconds) : "");
 }
@@ -22,7 +23,8 @@ std::string feature_lines(const Recipe& recipe) {
   std::string text = "  #    gain  feature\n";
   for (std::size_t i = 0; i < recipe.features.size(); ++i) {
     const Feature& feature = recipe.features[i];
-    text += fmt::format("{:3}  {:5.1f}%  {}\n", i + 1, 100 * feature.gain, to_label(feature.formula, recipe.schema));
+    text += fmt::format("{:3}  {:5.1f}%  {}\n", i + 1, 100 * feature.gain,
+                        printable(to_label(feature.formula, recipe.schema)));
     if (feature.evidence)
       text += fmt::format("{:13}added by hand; on unseen rows: {}\n", "", evidence_text(*feature.evidence));
   }
@@ -34,9 +36,11 @@ std::string finding(const Recipe& recipe) {
     return feature_lines(recipe) +
            (recipe.evidence ? fmt::format("On unseen rows: {}.\n", evidence_text(*recipe.evidence)) : "");
   }
-  const std::string best =
-      recipe.evidence ? fmt::format("The best set tried, on unseen rows: {}.\n", evidence_text(*recipe.evidence)) : "";
-  return "Result: no feature helps, so the recipe is empty.\n" + best;
+  std::string text = "Result: no feature helps, so the recipe is empty.\n";
+  if (!recipe.evidence) return text;
+  text += fmt::format("The best set tried, on unseen rows: {}.\n", evidence_text(*recipe.evidence));
+  const bool is_unproven = recipe.evidence->gain > 0 && recipe.evidence->low <= 0;
+  return is_unproven ? text + "The interval includes 0, so that gain may be luck.\n" : text;
 }
 
 std::string dependency_lines(const Recipe& recipe) {
@@ -46,8 +50,8 @@ std::string dependency_lines(const Recipe& recipe) {
   const char* differs = recipe.target.is_classification() ? "; differs between classes" : "; varies with the target";
   for (std::size_t i = 0; i < std::min(most_shown, recipe.dependencies.size()); ++i) {
     const Dependency& dependency = recipe.dependencies[i];
-    text += fmt::format("  {} = {}  (R^2 {:.4f}{})\n", to_text(dependency.left, recipe.schema),
-                        to_text(dependency.right, recipe.schema), dependency.fit,
+    text += fmt::format("  {} = {}  (R^2 {:.4f}{})\n", printable(to_text(dependency.left, recipe.schema)),
+                        printable(to_text(dependency.right, recipe.schema)), dependency.fit,
                         dependency.differs_by_target ? differs : "");
   }
   if (recipe.dependencies.size() > most_shown)
@@ -75,8 +79,8 @@ std::string evidence_text(const Evidence& evidence) {
 
 std::string recipe_text(const Recipe& recipe, std::optional<double> seconds) {
   std::string text = heading(recipe, seconds) + finding(recipe) + dependency_lines(recipe);
-  for (const std::string& leak : recipe.leaks) text += fmt::format("Warning: {}\n", leak);
-  for (const std::string& note : recipe.notes) text += fmt::format("Note: {}\n", note);
+  for (const std::string& leak : recipe.leaks) text += fmt::format("Warning: {}\n", printable(leak));
+  for (const std::string& note : recipe.notes) text += fmt::format("Note: {}\n", printable(note));
   return text;
 }
 

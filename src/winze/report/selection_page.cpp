@@ -5,6 +5,7 @@
 #include "winze/base/text.h"
 #include "winze/report/charts.h"
 #include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {

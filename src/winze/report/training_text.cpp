@@ -5,6 +5,7 @@
 #include "winze/format/saved_file.h"
 #include "winze/model/prediction_names.h"
 #include "winze/report/condition_text.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {
@@ -13,7 +14,8 @@ using Cells = std::vector<std::vector<std::string>>;
 
 std::string score_text(double value) {
   if (std::isnan(value)) return "undefined";
-  return std::abs(value) >= 0.01 && std::abs(value) < 100 ? fmt::format("{:.4f}", value) : rounded_text(value);
+  if (std::abs(value) < 0.01) return short_number(value);
+  return std::abs(value) < 100 ? fmt::format("{:.4f}", value) : rounded_text(value);
 }
 
 std::string figure_text(const std::string& name, double value, const TargetSpec& target) {
@@ -108,7 +110,7 @@ std::string training_text(const Trained& trained) {
   const Model& model = *trained.model;
   const TargetSpec& target = model.target();
   const std::size_t features = inner_model(model).schema().size() - model.schema().size();
-  const std::string kind = target.is_classification() ? fmt::format("{} classes", target.classes.size()) : "regression";
+  const std::string kind = target.is_classification() ? counted(target.classes.size(), "class") : "regression";
   std::string text =
       fmt::format("{} for \"{}\" ({}), trained on {} of {}{}.\n", model_title(model), printable(target.name), kind,
                   counted(trained.fingerprint.rows, "row"), counted(model.schema().size(), "column"),

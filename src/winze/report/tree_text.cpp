@@ -4,7 +4,7 @@
 #include "winze/format/json_writer.h"
 #include "winze/metrics/metric.h"
 #include "winze/report/condition_text.h"
-#include "winze/report/page.h"
+#include "winze/report/plain_text.h"
 
 namespace winze {
 namespace {
