@@ -50,6 +50,13 @@ PYTHON_ONLY: dict[str, list[Parameter]] = {
     "Selection": [TASK, Parameter("estimator", "Any", None, "Any scikit-learn estimator, in place of learner.")],
 }
 
+INTRODUCTION = """\
+These are the Python parameters. On the command line `max_depth` is `--max-depth`, `None` is `none`, and a switch is
+`--bootstrap` or `--no-bootstrap`. `scoring` is `--metric`, and in `train`, discovery's `max_features` is
+`--max-new-features`. Everything here also takes `random_state` (`--seed`), the seed of every random choice, which is 0
+by default, and `n_jobs` (`--threads`), by default every core. [Commands](commands.md), [files](files.md) and
+[export](export.md) have the other flags. `tools/generate_options.py` writes this page."""
+
 ANNOTATIONS = {"flag": "bool", "integer": "int", "number": "float", "text": "str", "choice": "str", "mixed": "Any"}
 IMPORTS = {
     "Sequence": "from collections.abc import Sequence",
@@ -93,9 +100,15 @@ def constructor(name: str, parameters: list[Parameter]) -> str:
 
 
 def section(title: str, parameters: list[Parameter]) -> str:
-    rows = [(f"`{p.name}`", f"`{literal(p.default)}`", p.allowed, p.help) for p in parameters]
+    rows = [(f"`{p.name}`", f"`{literal(p.default)}`", p.allowed or "see meaning", p.help) for p in parameters]
     table = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
     return "\n".join([f"## {title}", "", "| option | default | takes | meaning |", "| --- | --- | --- | --- |", *table])
+
+
+def place(title: str) -> tuple[int, str]:
+    """In the order of the work: features, columns, models, and last the explanations."""
+    stages = ["Discovery", "Ranking", "Every model", "Model"]
+    return next((i for i, stage in enumerate(stages) if title.startswith(stage)), len(stages)), title
 
 
 def generated_files() -> dict[Path, str]:
@@ -103,17 +116,16 @@ def generated_files() -> dict[Path, str]:
     by_title: dict[str, dict[str, Parameter]] = {}
     sections = [
         "# Options",
-        "Written by `tools/generate_options.py`. An option has one name in C++ and Python; on the command line,\n"
-        "`max_depth` is `--max-depth`, `random_state` is `--seed` and `n_jobs` is `--threads`.",
+        INTRODUCTION,
     ]
     for declared in sorted(_core.option_sets(), key=lambda declared: declared.name):
         parameters = [*PYTHON_ONLY.get(declared.name, []), *map(from_option, declared.options)]
         module = re.sub(r"(?<!^)(?=[A-Z])", "_", declared.name).lower()
         is_model = declared.name.endswith(("Classifier", "Regressor"))
         files[PACKAGE / f"{module}.py"] = constructor(declared.name, [*parameters, *RECIPE * is_model, N_JOBS])
-        by_title.setdefault(declared.title, {}).update({p.name: p for p in parameters})
+        by_title.setdefault(declared.title, {}).update({p.name: p for p in parameters if p.name != "random_state"})
     by_title["Every model"] = {p.name: p for p in RECIPE}
-    sections += [section(title, list(by_title[title].values())) for title in sorted(by_title)]
+    sections += [section(title, list(by_title[title].values())) for title in sorted(by_title, key=place)]
     return {**files, ROOT / "docs" / "options.md": "\n\n".join(sections) + "\n"}
 
 
