@@ -12,8 +12,9 @@ std::vector<OptionInfo> without_scoring(std::vector<OptionInfo> options) {
   return options;
 }
 
-void require_read_by(const Call& call, const std::string& method) {
+void check_flags(Call& call, const std::string& method) {
   using Names = std::vector<std::string>;
+  const auto is_among = [&](const Names& methods) { return std::count(methods.begin(), methods.end(), method) > 0; };
   const Names greedy{"forward", "backward"};
   const Names validated{"knn", "stump", "permutation", "forward", "backward"};
   const std::vector<std::pair<Names, Names>> methods_by_flags{
@@ -28,12 +29,17 @@ void require_read_by(const Call& call, const std::string& method) {
       {{"max_iter"}, {"boruta"}},
   };
   for (const auto& [flags, methods] : methods_by_flags) {
-    if (std::count(methods.begin(), methods.end(), method) > 0) continue;
+    if (is_among(methods)) continue;
     for (const std::string& flag : flags) {
       require(!call.has(flag), "{} does not apply to --method {}; it is for {}", flag_spelling(flag), method,
               join(methods, ", "));
     }
   }
+  if (is_among(validated) || method == "tree") return;
+  const bool ignores_groups = call.has("groups") && !is_among({"auto", "pairs", "boruta"});
+  if (!ignores_groups && !call.has("time")) return;
+  call.note(fmt::format("--method {} treats the rows as independent, despite --{}; permutation and tree do not.",
+                        method, ignores_groups ? "groups" : "time"));
 }
 
 }  // namespace winze::cli

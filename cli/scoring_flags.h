@@ -8,13 +8,13 @@ namespace winze::cli {
 // Every command spells scikit-learn's `scoring` as --metric.
 std::vector<OptionInfo> without_scoring(std::vector<OptionInfo> options);
 
-// Refuses a typed flag that `method` would not read.
-void require_read_by(const Call& call, const std::string& method);
+// Refuses a typed flag that `method` would not read, and notes where --groups or --time gives it no protection.
+void check_flags(Call& call, const std::string& method);
 
 template <class Options>
-Options scoring_options(const Call& call) {
+Options scoring_options(Call& call) {
   auto options = call.options<Options>();
-  require_read_by(call, options.method);
+  check_flags(call, options.method);
   if (call.has("metric")) options.scoring = call.text("metric");
   return options;
 }

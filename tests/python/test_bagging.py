@@ -106,3 +106,10 @@ def test_discovery_in_fit_warns_of_a_leak(table):
     X, y = table
     with pytest.warns(winze.LeakWarning):
         winze.LinearRegressor(discover=True).fit(np.column_stack([X, 2 * y]), y)
+
+
+@pytest.mark.parametrize("member", [None, winze.DecisionListClassifier(prune=False)])
+def test_a_row_whose_copy_was_drawn_is_not_out_of_the_bag(member):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(300, 3)).repeat(2, axis=0), random.integers(0, 2, 300).repeat(2)
+    assert 0.4 < winze.BaggingClassifier(member, n_estimators=20, oob_score=True).fit(X, y).oob_score_ < 0.6

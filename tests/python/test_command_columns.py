@@ -66,13 +66,11 @@ def test_a_recipe_says_how_its_table_is_read():
     flags = "--target stars --task regression --categorical branch --missing=-1 --drop memo,default"
     assert result(f"discover t.csv {flags} -o r.json")["features"] == []
     winze(*f"train t.csv {flags} --learner linear -o typed.json".split())
-    winze(*["train", "t.csv", "--features", "r.json", "--drop", "memo,default", "--learner", "linear", "-o", "m.json"])
+    winze("train", "t.csv", "--features", "r.json", "--drop", "memo,default", "--learner", "linear", "-o", "m.json")
     assert np.array_equal(load("m.json").predict(table), load("typed.json").predict(table))
-    assert 'also uses "default", which' in winze(*["train", "t.csv", "--features", "r.json", "--drop", "memo"]).stderr
+    assert 'also uses "default", which' in winze("train", "t.csv", "--features", "r.json", "--drop", "memo").stderr
     assert result("add r.json t.csv --formula debt/age -o mine.json")["target"] == "stars"
-    assert '--categorical cannot change "age"' in refusal(
-        *["train", "t.csv", "--features", "mine.json", "--categorical", "age"]
-    )
+    assert 'cannot change "age"' in refusal("train", "t.csv", "--features", "mine.json", "--categorical", "age")
 
 
 def test_every_flag_finds_a_name_with_a_comma_or_in_another_case():
@@ -115,3 +113,10 @@ def test_the_positive_class_is_typed_as_the_file_has_it(labels, typed):
 def test_a_surprising_target_is_noted(labels, note):
     sorted_noise(30).assign(y=labels).to_csv("t.csv", index=False)
     assert note in winze("train", "t.csv", "--target", "y").stderr
+
+
+def test_a_method_that_ignores_groups_says_so():
+    loans().to_csv("t.csv", index=False)
+    words = ["rank", "t.csv", "--target", "default", "--groups", "region"]
+    assert "independent, despite --groups" in winze(*words, "--method", "f").stderr
+    assert "independent" not in winze(*words).stderr

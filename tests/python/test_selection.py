@@ -194,3 +194,13 @@ def test_scikit_learns_names_for_losses_are_taken():
     X, y = make_friedman1(200, 6, random_state=0)
     theirs, ours = (winze.score_features(X, y, "stump", scoring=name) for name in ("neg_mean_absolute_error", "mae"))
     assert np.array_equal(theirs, ours)
+
+
+def test_boruta_drops_columns_that_only_tell_the_groups_apart():
+    random = np.random.default_rng(0)
+    groups = np.arange(100).repeat(10)
+    y = random.integers(0, 2, 100)[groups]
+    X = random.normal(size=(100, 8))[groups] + 0.01 * random.normal(size=(1000, 8))
+    X[:, 0] += 2 * y
+    kept = winze.FeatureSelector(method="boruta", max_iter=30).fit(X, y, groups=groups).get_support()
+    assert kept[0] and kept.sum() <= 3

@@ -40,19 +40,19 @@ ModelPtr fit_member(const Learner& learner, const Dataset& bag, std::uint64_t se
 }
 
 // Calls `use(row, prediction)` for each row that the member did not draw.
-void for_each_unseen(const Dataset& data, const ForestOptions& draws, std::size_t member, const Model& model,
-                     Context& context, FunctionRef<void(Row, std::span<const double>)> use) {
+void for_each_unseen(const Dataset& data, const Units& units, const ForestOptions& draws, std::size_t member,
+                     const Model& model, Context& context, FunctionRef<void(Row, std::span<const double>)> use) {
   const Matrix predictions = model.predict(data.table, context);
-  for (const Row row : undrawn_rows(bag_counts(data, draws, member))) use(row, predictions.row(row));
+  for (const Row row : undrawn_rows(bag_counts(data, draws, member), units)) use(row, predictions.row(row));
 }
 
-Matrix unseen_predictions(const Dataset& data, const ForestOptions& draws, const Committee& committee,
-                          Context& context) {
+Matrix unseen_predictions(const Dataset& data, const Units& units, const ForestOptions& draws,
+                          const Committee& committee, Context& context) {
   Matrix sums(data.rows(), data.target.outputs());
   std::vector<double> voted(data.rows());
   for (std::size_t i = 0; i < committee.members().size(); ++i) {
     const Member& member = committee.members()[i];
-    for_each_unseen(data, draws, i, *member.model, context, [&](Row row, std::span<const double> prediction) {
+    for_each_unseen(data, units, draws, i, *member.model, context, [&](Row row, std::span<const double> prediction) {
       add_vote(prediction, member.weight, committee.counts_votes(), sums.row(row));
       voted[row] += member.weight;
     });
@@ -84,6 +84,7 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
   const std::vector<double> weights =
       draws_by_class(data, draws) ? data.weights : class_weighted(data, options.class_weight);
   const Dataset packed = data.with_table(dense(data.table, context));
+  const Units units = draws.needs_unseen_rows() ? inseparable_units(packed) : Units{};
 
   std::vector<Member> members(options.n_estimators);
   std::vector<OutOfBagRecord> records(members.size());
@@ -92,7 +93,7 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
     const std::uint64_t seed = Random{options.seed, "member", i}.bits();
     members[i].model = fit_member(member, bag_of(packed, weights, draws, i), seed, context);
     if (options.voting == Voting::weighted) {
-      for_each_unseen(packed, draws, i, *members[i].model, context,
+      for_each_unseen(packed, units, draws, i, *members[i].model, context,
                       [&](Row row, std::span<const double> prediction) { records[i].add(data, row, prediction); });
     }
     context.progress("fitting members", ++fitted, options.n_estimators);
@@ -104,7 +105,7 @@ BaggingFit fit_bagging(const Dataset& data, const Learner& member, const Bagging
   const auto committee =
       std::make_shared<Committee>(data.table.schema(), data.target, std::move(members), counts_votes);
   if (!options.oob_score) return {committee, {}};
-  Matrix predictions = unseen_predictions(packed, draws, *committee, context);
+  Matrix predictions = unseen_predictions(packed, units, draws, *committee, context);
   const double score = out_of_bag_score(data, predictions);
   return {committee, std::move(predictions), score};
 }

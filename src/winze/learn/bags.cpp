@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "winze/base/take.h"
-#include "winze/data/units.h"
 #include "winze/learn/draw.h"
 
 namespace winze {
@@ -77,9 +76,12 @@ std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& 
   return items_at(even_counts(groups, groups_drawn, options.bootstrap, random), group_of);
 }
 
-Rows undrawn_rows(std::span<const std::uint32_t> counts) {
+Rows undrawn_rows(std::span<const std::uint32_t> counts, const Units& units) {
+  const auto unit_of = [&](Row row) { return units.empty() ? row : units[row]; };
   Rows rows = all_rows(counts.size());
-  std::erase_if(rows, [&](Row row) { return counts[row] > 0; });
+  std::vector<std::uint32_t> draws(counts.size());
+  for (const Row row : rows) draws[unit_of(row)] += counts[row];
+  std::erase_if(rows, [&](Row row) { return draws[unit_of(row)] > 0; });
   return rows;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "winze/data/units.h"
 #include "winze/learn/forest.h"
 
 // The rows and columns that each member of a forest or a bagging draws.
@@ -16,8 +17,8 @@ bool draws_by_class(const Dataset& data, const ForestOptions& options);
 // Where the rows have groups, whole groups are drawn.
 std::vector<std::uint32_t> bag_counts(const Dataset& data, const ForestOptions& options, std::size_t tree);
 
-// The rows that are out of the bag.
-Rows undrawn_rows(std::span<const std::uint32_t> counts);
+// The rows that are out of the bag. Given each row's unit, a row is not out if a copy of it was drawn.
+Rows undrawn_rows(std::span<const std::uint32_t> counts, const Units& units = {});
 
 // What `max_features` comes to for this data.
 std::size_t columns_drawn(const Dataset& data, const ForestOptions& options);

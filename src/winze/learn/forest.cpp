@@ -17,13 +17,13 @@ struct Member {
   std::vector<std::pair<Row, std::int32_t>> unseen;  // each out-of-bag row and its leaf, if they are wanted
 };
 
-Member grow_member(const TreeProblem& problem, const ForestOptions& options, std::size_t index,
+Member grow_member(const TreeProblem& problem, const ForestOptions& options, const Units& units, std::size_t index,
                    ImpuritySplitter& splitter, Grower& grower, Context& context) {
   const Dataset& data = problem.data;
   const std::vector<std::uint32_t> counts = bag_counts(data, options, index);
   Rows rows = problem.rows_where([&](Row row) { return counts[row] > 0; });
   require(!rows.empty(), "a tree drew only rows whose class_weight is 0; raise max_samples or leave those rows out");
-  Rows carried = options.needs_unseen_rows() ? undrawn_rows(counts) : Rows{};
+  Rows carried = options.needs_unseen_rows() ? undrawn_rows(counts, units) : Rows{};
   splitter.weigh(rows, [&](Row row) { return problem.copy_weight(row) * counts[row]; });
   splitter.draw_columns(
       options.draw_features == ColumnDraw::tree ? tree_columns(data, options, index) : all_rows(data.table.width()),
@@ -64,6 +64,7 @@ ForestFit fit_bagged(const Dataset& data, const ForestOptions& options, Ensemble
   GrowthOptions growth = options;
   if (draws_by_class(data, options)) growth.class_weight = {};
   const TreeProblem problem(data, growth, forest_bins, context);
+  const Units units = options.needs_unseen_rows() ? inseparable_units(data) : Units{};
   std::vector<Member> members(options.n_estimators);
   std::atomic<std::size_t> next = 0;
   const bool has_spare_threads = options.n_estimators < context.threads();
@@ -72,7 +73,7 @@ ForestFit fit_bagged(const Dataset& data, const ForestOptions& options, Ensemble
     Grower grower(problem.bins, options.max_depth, options.max_leaf_nodes, has_spare_threads);
     for (std::size_t index = next++; index < members.size(); index = next++) {
       context.progress("growing trees", index, options.n_estimators);
-      members[index] = grow_member(problem, options, index, splitter, grower, context);
+      members[index] = grow_member(problem, options, units, index, splitter, grower, context);
     }
   });
 

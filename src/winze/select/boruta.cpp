@@ -5,6 +5,7 @@
 #include "winze/base/distributions.h"
 #include "winze/base/random.h"
 #include "winze/base/sort.h"
+#include "winze/data/units.h"
 #include "winze/explain/importance.h"
 #include "winze/explain/impurity.h"
 #include "winze/learn/forest.h"
@@ -19,16 +20,39 @@ double coin_tail(double heads, double tosses) {
   return f_tail(heads / tails, 2 * tails, 2 * heads);
 }
 
+// The rows of each unit; empty where every row stands alone.
+std::vector<Rows> rows_by_unit(const Dataset& data) {
+  const Units units = inseparable_units(data);
+  const std::size_t count = count_units(units);
+  std::vector<Rows> members(count < data.rows() && count > 1 ? count : 0);
+  for (Row row = 0; !members.empty() && row < data.rows(); ++row) members[units[row]].push_back(row);
+  return members;
+}
+
+// For each row, the row whose value its shadow takes. A unit takes all of its values from one other, so that a shadow
+// tells the units apart as well as its column does.
+Rows shuffled_rows(std::size_t count, const std::vector<Rows>& units, Random random) {
+  Rows donors = all_rows(units.empty() ? count : units.size());
+  random.shuffle(donors);
+  if (units.empty()) return donors;
+  Rows rows(count);
+  for (std::size_t unit = 0; unit < units.size(); ++unit) {
+    Rows given = units[donors[unit]];
+    random.shuffle(given);
+    for (std::size_t i = 0; i < units[unit].size(); ++i) rows[units[unit][i]] = given[i % given.size()];
+  }
+  return rows;
+}
+
 // The importance of each of `columns`, over that of the best shuffled copy.
-std::vector<double> importance_over_shadows(const Dataset& data, std::span<const std::size_t> columns, Random& random,
-                                            Context& context) {
+std::vector<double> importance_over_shadows(const Dataset& data, const std::vector<Rows>& units,
+                                            std::span<const std::size_t> columns, Random& random, Context& context) {
   constexpr std::size_t fewest_shadows = 5;
   constexpr int depth = 5;
   const std::uint64_t seed = random.bits();
   std::vector<Column> shadows(std::max(columns.size(), fewest_shadows), data.table[0]);
   context.for_each(shadows.size(), [&](std::size_t i) {
-    Rows rows = all_rows(data.rows());
-    Random(seed, "shadow", i).shuffle(rows);
+    const Rows rows = shuffled_rows(data.rows(), units, Random(seed, "shadow", i));
     shadows[i] = data.table[columns[i % columns.size()]].take(rows);
   });
   const Table table = data.table.select(columns).beside(Table(std::move(shadows)));
@@ -52,6 +76,7 @@ Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Co
   const std::size_t width = data.table.width();
   const double level = options.fdr.value_or(default_fdr);
   const Dataset in_columns = data.with_table(dense(data.table, context));
+  const std::vector<Rows> units = rows_by_unit(in_columns);
   std::vector<Verdict> verdicts(width, Verdict::undecided);
   std::vector<double> hits(width);
   std::vector<double> rounds(width);
@@ -61,7 +86,7 @@ Selection select_by_boruta(const Dataset& data, const SelectOptions& options, Co
   for (int round = 1; round <= options.max_iter && std::count(verdicts.begin(), verdicts.end(), Verdict::undecided) > 0;
        ++round) {
     context.progress("Boruta", round, options.max_iter);
-    const std::vector<double> values = importance_over_shadows(in_columns, in_play, random, context);
+    const std::vector<double> values = importance_over_shadows(in_columns, units, in_play, random, context);
     std::vector<double> p_above;
     std::vector<double> p_below;
     for (std::size_t i = 0; i < in_play.size(); ++i) {
