@@ -1,8 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special, stats
+from scipy import optimize, special, stats
 from sklearn import linear_model
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import winze
@@ -90,9 +91,76 @@ def test_linear_models_equal_scikit_learn(columns, classes, options, oracle):
     )
 
 
-@pytest.mark.parametrize("classes", [2, 3])
-def test_the_svm_has_scikit_learns_hyperplanes(classes):
-    X, y = problem(200, 8, classes)
+def awkward(rows, columns, classes):
+    """Neighbours nearly alike, with a copy, a constant, Unix times and repeated rows."""
+    X, y = problem(rows, columns, classes, rho=0.3)
+    X = X.cumsum(axis=1)
+    X[:, 5], X[:, 6], X[:, 7] = X[:, 0], 0, X[:, 7] + 1.7e9
+    X[-5:] = X[:5]
+    weights = np.random.default_rng(1).uniform(0.2, 2, size=rows)
+    return X, y, weights, StandardScaler().fit(X, sample_weight=weights)
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(900, 300), (300, 300), (130, 1100)])
+@pytest.mark.parametrize("alpha", [0.01, 30])
+def test_a_large_ridge_is_solved_outright(rows, columns, alpha):
+    X, y, weights, scaler = awkward(rows, columns, 0)
+    ours = winze.LinearRegressor(alpha=alpha).fit(X, y, weights)
+    exact = linear_model.Ridge(alpha, solver="svd").fit(scaler.transform(X), y, weights).coef_
+    assert np.linalg.norm(ours.coef_ * scaler.scale_ - exact) < 1e-4 * np.linalg.norm(exact)
+    assert ours.n_iter_ < 30
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes"), [(9000, 20, 2), (1500, 300, 2), (130, 1100, 2), (2000, 20, 12), (90, 400, 3)]
+)
+def test_a_large_logistic_fit_leaves_no_slope_above_tol(rows, columns, classes):
+    X, y, weights, scaler = awkward(rows, columns, classes)
+    ours = winze.LinearClassifier(tol=1e-7).fit(X, y, weights)
+    pulls = ((np.eye(classes)[y] - ours.predict_proba(X)).T * weights)[-len(ours.coef_) :]
+    slopes = (pulls @ scaler.transform(X) - ours.coef_ * scaler.scale_) / weights.sum()
+    assert max(np.abs(slopes).max(), np.abs(pulls.sum(1)).max() / weights.sum()) < 2e-7
+    assert ours.n_iter_ < 60
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes"), [(20_000, 30, 3), (200, 3000, 2), (200, 3000, 0), (600, 400, 0)]
+)
+def test_a_large_fit_has_the_same_bytes_in_any_layout_and_on_any_threads(rows, columns, classes):
+    X, y = problem(rows, columns, classes)
+    X = X.astype(np.float32)
+    X[3, 4] = np.nan
+    kind = winze.LinearClassifier if classes else winze.LinearRegressor
+    layouts = {1: X, 2: np.asfortranarray(X), 3: X.astype(float), 7: np.asfortranarray(X, float)}
+    assert len({kind(n_jobs=n).fit(given, y).coef_.tobytes() for n, given in layouts.items()}) == 1
+
+
+@pytest.mark.parametrize("kind", [winze.NearestPrototypeClassifier(), winze.LinearClassifier(loss="squared_hinge")])
+def test_probabilities_are_calibrated_on_a_long_table_sorted_by_class(kind):
+    X, y = problem(20_000, 8, 3, rho=0.1)
+    X, y = X[np.argsort(y)], np.sort(y)
+    logs = kind.fit(X, y).predict_log_proba(X)
+    losses = [-special.log_softmax(factor * logs, axis=1)[np.arange(len(y)), y].mean() for factor in (0.8, 1, 1.25)]
+    assert np.argmin(losses) == 1
+
+
+@pytest.mark.parametrize(("rows", "columns"), [(300, 3000), (400, 380)])
+def test_an_svm_on_classes_that_separate_finds_its_margin_in_few_steps(rows, columns):
+    X, y = problem(rows, columns, 2, rho=0.3)
+    ours = winze.LinearClassifier(loss="squared_hinge", tol=1e-7).fit(X, y)
+    sides = 2.0 * y - 1
+    signed = stats.zscore(X).T * sides
+    # The dual problem, with a heavy last equation for the free intercept.
+    system = np.vstack([signed, np.eye(rows) / np.sqrt(2), 1e4 * sides])
+    exact = signed @ optimize.nnls(system, np.r_[np.zeros(columns), np.full(rows, np.sqrt(2)), 0])[0]
+    assert np.corrcoef(ours.coef_[0] * X.std(0), exact)[0, 1] > 0.99999
+    assert ours.n_iter_ < 60
+
+
+@pytest.mark.parametrize(("rows", "classes"), [(200, 2), (200, 3), (15_000, 3)])
+def test_the_svm_has_scikit_learns_hyperplanes(rows, classes):
+    X, y = problem(rows, 8, classes)
     ours = winze.LinearClassifier(loss="squared_hinge").fit(X, y)
     theirs = LinearSVC(tol=1e-12, intercept_scaling=1e3, max_iter=100_000).fit(stats.zscore(X), y)
     weights = ours.coef_ * X.std(0)

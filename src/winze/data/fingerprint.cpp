@@ -10,22 +10,29 @@ namespace {
 
 constexpr std::size_t marked_rows = 32;
 
+std::uint64_t with_value(std::uint64_t hash, double value) {
+  const float rounded = static_cast<float>(value) + 0.0F;  // adding zero turns -0 into 0
+  return hash * 0x9e3779b97f4a7c15 + (std::isnan(value) ? 1 : scramble(std::bit_cast<std::uint32_t>(rounded)));
+}
+
+std::uint64_t finished(std::uint64_t hash) { return scramble(hash) >> 11; }
+
 std::uint64_t row_hash(const Table& table, std::size_t row) {
   std::uint64_t hash = 0;
-  for (const Column& column : table.columns()) {
-    const double value = column[row];
-    const float rounded = static_cast<float>(value) + 0.0F;  // adding zero turns -0 into 0
-    hash = hash * 0x9e3779b97f4a7c15 + (std::isnan(value) ? 1 : scramble(std::bit_cast<std::uint32_t>(rounded)));
-  }
-  return scramble(hash) >> 11;
+  for (const Column& column : table.columns()) hash = with_value(hash, column[row]);
+  return finished(hash);
 }
 
 }  // namespace
 
 Fingerprint fingerprint(const Dataset& data) {
-  Fingerprint print{data.rows(), {}};
-  const std::size_t count = std::min(marked_rows, data.rows());
-  for (std::size_t i = 0; i < count; ++i) print.hashes.push_back(row_hash(data.table, i * data.rows() / count));
+  Rows rows(std::min(marked_rows, data.rows()));
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = i * data.rows() / rows.size();
+  Fingerprint print{data.rows(), std::vector<std::uint64_t>(rows.size())};
+  for (const Column& column : data.table.columns()) {
+    for (std::size_t i = 0; i < rows.size(); ++i) print.hashes[i] = with_value(print.hashes[i], column[rows[i]]);
+  }
+  for (std::uint64_t& hash : print.hashes) hash = finished(hash);
   return print;
 }
 

@@ -21,9 +21,8 @@ std::int64_t dot(std::span<const std::int8_t> x, std::span<const std::int16_t> y
 void axpy(double a, std::span<const double> x, std::span<double> y);
 void axpy(float a, std::span<const float> x, std::span<float> y);
 
-// out[i] += factors[j] * columns[j][i] for each j in turn, and i from `begin` to `end`. Best with about eight columns.
-void add_combination(std::span<const double* const> columns, const double* factors, std::size_t begin, std::size_t end,
-                     double* out);
+// y += factor * (x - centre)^2, wherever x is not NaN.
+void add_squared_gaps(double factor, double centre, std::span<const double> x, std::span<double> y);
 
 // out = x * y, value by value.
 void multiply(std::span<const double> x, std::span<const double> y, std::span<double> out);
@@ -39,10 +38,17 @@ Matrix cross_product(std::span<const double* const> left, std::span<const double
                      Context& context, std::span<const double> weights = {});
 Matrix cross_product(std::span<const float* const> left, std::span<const float* const> right, std::size_t rows,
                      Context& context, std::span<const float> weights = {});
+// In double arithmetic.
+Matrix cross_product(std::span<const double* const> left, std::span<const float* const> right, std::size_t rows,
+                     Context& context);
 
-// The cross product of `columns` with themselves, in half the time.
+// Where runs of 4,096 bytes start.
+using Pages = std::span<const void* const>;
+
+// The cross product of `columns` with themselves, in half the time. `next`, if given, has an entry for each column:
+// memory that the caller will read afterwards, to be fetched meanwhile.
 Matrix gram(std::span<const double* const> columns, std::size_t rows, Context& context,
-            std::span<const double> weights = {});
+            std::span<const double> weights = {}, Pages next = {});
 Matrix gram(std::span<const float* const> columns, std::size_t rows, Context& context,
             std::span<const float> weights = {});
 

@@ -6,13 +6,12 @@
 #define HWY_TARGET_INCLUDE "winze/kernels/moments.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+
+#include "winze/kernels/sums-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace winze::HWY_NAMESPACE {
 namespace {
-
-namespace hn = hwy::HWY_NAMESPACE;
 
 // The sums that are the same for every column with no gap.
 struct SharedSums {
@@ -33,7 +32,7 @@ SharedSums shared_sums(std::span<const MomentRow> rows) {
 
 // Each lane is a column, so the order of every sum is that of the rows. Without `Gaps` it does half the work for the
 // same bits, but adds nothing and returns false if it meets one.
-template <bool WithY, bool Gaps, class D>
+template <class T, bool WithY, bool Gaps, class D>
 HWY_INLINE bool add_strip(D d, std::span<const MomentRow> rows, std::size_t column, std::span<const double> origins,
                           double* sums, const SharedSums& shared = {}) {
   const auto is_finite = [d](auto value) HWY_ATTR { return hn::Eq(hn::Sub(value, value), hn::Zero(d)); };
@@ -41,8 +40,8 @@ HWY_INLINE bool add_strip(D d, std::span<const MomentRow> rows, std::size_t colu
   auto s1 = hn::Set(d, shared.s1), sy = hn::Set(d, shared.sy), syy = hn::Set(d, shared.syy);
   auto sx = hn::Zero(d), sxx = sx, sxy = sx;
   for (const MomentRow& row : rows) {
-    hwy::Prefetch(row.later + column);
-    auto x = hn::Sub(hn::LoadU(d, row.values + column), origin);
+    hwy::Prefetch(static_cast<const T*>(row.later) + column);
+    auto x = hn::Sub(load_as(d, static_cast<const T*>(row.values) + column), origin);
     auto w = hn::Set(d, row.weight);
     const auto y = hn::Set(d, row.y);
     if constexpr (Gaps) {
@@ -77,7 +76,7 @@ HWY_INLINE bool add_strip(D d, std::span<const MomentRow> rows, std::size_t colu
   return true;
 }
 
-template <bool WithY>
+template <class T, bool WithY>
 void add_rows(std::span<const MomentRow> rows, std::span<const double> origins, double* sums) {
   constexpr std::size_t streams = 16;  // as many rows at once as the processor can prefetch
   const hn::ScalableTag<double> d;
@@ -89,21 +88,22 @@ void add_rows(std::span<const MomentRow> rows, std::span<const double> origins, 
     std::size_t j = 0;
     if (try_without_gaps) {
       const SharedSums shared = shared_sums(some);
-      while (j + lanes <= width && add_strip<WithY, false>(d, some, j, origins, sums, shared)) j += lanes;
+      while (j + lanes <= width && add_strip<T, WithY, false>(d, some, j, origins, sums, shared)) j += lanes;
       try_without_gaps = j + lanes > width;
     }
-    for (; j + lanes <= width; j += lanes) add_strip<WithY, true>(d, some, j, origins, sums);
+    for (; j + lanes <= width; j += lanes) add_strip<T, WithY, true>(d, some, j, origins, sums);
     for (; j + 2 <= width && lanes > 2; j += 2)
-      add_strip<WithY, true>(hn::CappedTag<double, 2>{}, some, j, origins, sums);
-    for (; j < width; ++j) add_strip<WithY, true>(hn::CappedTag<double, 1>{}, some, j, origins, sums);
+      add_strip<T, WithY, true>(hn::CappedTag<double, 2>{}, some, j, origins, sums);
+    for (; j < width; ++j) add_strip<T, WithY, true>(hn::CappedTag<double, 1>{}, some, j, origins, sums);
   }
 }
 
 }  // namespace
 
-void add_moments_here(std::span<const MomentRow> rows, std::span<const double> origins, bool with_y, double* sums) {
-  if (with_y) return add_rows<true>(rows, origins, sums);
-  add_rows<false>(rows, origins, sums);
+void add_moments_here(std::span<const MomentRow> rows, bool are_floats, std::span<const double> origins, bool with_y,
+                      double* sums) {
+  if (are_floats) return (with_y ? add_rows<float, true> : add_rows<float, false>)(rows, origins, sums);
+  (with_y ? add_rows<double, true> : add_rows<double, false>)(rows, origins, sums);
 }
 
 }  // namespace winze::HWY_NAMESPACE
@@ -114,8 +114,9 @@ namespace winze {
 
 HWY_EXPORT(add_moments_here);
 
-void add_moments(std::span<const MomentRow> rows, std::span<const double> origins, bool with_y, double* sums) {
-  HWY_DYNAMIC_DISPATCH(add_moments_here)(rows, origins, with_y, sums);
+void add_moments(std::span<const MomentRow> rows, bool are_floats, std::span<const double> origins, bool with_y,
+                 double* sums) {
+  HWY_DYNAMIC_DISPATCH(add_moments_here)(rows, are_floats, origins, with_y, sums);
 }
 
 }  // namespace winze

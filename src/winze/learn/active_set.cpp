@@ -4,6 +4,14 @@
 #include <utility>
 
 namespace winze {
+namespace {
+
+constexpr int steps_for_intercepts = 100;
+constexpr std::size_t spare_candidates = 100;  // beyond as many as are active
+constexpr double near_share = 0.9;             // of the penalty: a steeper slope makes a candidate
+constexpr int most_halvings = 50;
+
+}  // namespace
 
 ActiveSetSolver::ActiveSetSolver(SmoothLoss& loss, Context& context, Limits limits)
     : loss_(loss),
@@ -21,7 +29,7 @@ double ActiveSetSolver::least_l1_for_zero() {
   for (std::uint32_t id = 0; id < loss_.size(); ++id) {
     if (loss_.is_intercept(id)) intercepts.push_back(id);
   }
-  steps_left_ = 100;
+  steps_left_ = steps_for_intercepts;
   descend(intercepts);
   slopes_ = loss_.all_slopes(0);
   l1_ = std::numeric_limits<double>::min();
@@ -33,15 +41,15 @@ double ActiveSetSolver::least_l1_for_zero() {
 const std::vector<double>& ActiveSetSolver::solve(double l1) {
   if (l1 > 0 && l1_ < 0) least_l1_for_zero();
   // Slopes seldom move faster than the penalty does, so those far below it are left out until the final check.
-  double threshold = std::min(2 * l1 - l1_, 0.9 * l1);
+  double threshold = std::min(2 * l1 - l1_, near_share * l1);
   l1_ = l1;
   steps_left_ = limits_.steps;
   if (l1 == 0) {
     descend(all_rows(loss_.size()));
     return coefficients_;
   }
-  for (double before = -1; steps_left_ > 0; threshold = 0.9 * l1) {
-    descend(with_active(outside(threshold, 100 + active_.size())));
+  for (double before = -1; steps_left_ > 0; threshold = near_share * l1) {
+    descend(with_active(outside(threshold, spare_candidates + active_.size())));
     if (before == loss_value_) break;
     before = loss_value_;
     slopes_ = loss_.all_slopes(l1);
@@ -185,7 +193,7 @@ bool ActiveSetSolver::take_step(const Ids& moved, const std::vector<double>& sta
   };
   const double old_loss = loss_value_;
   for (int halvings = 0;; ++halvings) {
-    const double share = halvings < 50 ? std::ldexp(1.0, -halvings) : 0;
+    const double share = halvings < most_halvings ? std::ldexp(1.0, -halvings) : 0;
     double rise = 0;
     for (std::size_t i = 0; i < moved.size(); ++i) {
       if (halvings > 0) coefficients_[moved[i]] = start[i] + share * (end[i] - start[i]);

@@ -1,43 +1,75 @@
 #include "winze/learn/design.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 
-#include "winze/data/read_columns.h"
+#include "winze/kernels/combinations.h"
 #include "winze/kernels/dense.h"
+#include "winze/learn/moments.h"
+#include "winze/learn/read_scaled.h"
 
 namespace winze {
 namespace {
 
-// Touching fresh memory costs more than most fits do, unless it comes in huge pages.
-double* allocate(std::size_t count) {
-  constexpr std::size_t huge_page = std::size_t{1} << 21;
-  const std::size_t alignment = count * sizeof(double) >= 2 * huge_page ? huge_page : 64;
-  const std::size_t bytes = (count * sizeof(double) / alignment + 1) * alignment;
-  void* memory = std::aligned_alloc(alignment, bytes);
-  if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-  return static_cast<double*>(memory);
-}
-
 // Items that together hold enough values to be worth a thread.
 std::size_t worthwhile_block(std::size_t values_per_item) { return 1 + 100'000 / (values_per_item + 1); }
 
+Column times(const Column& column, double factor) {
+  std::vector<double> values(column.size());
+  column.read(0, values);
+  rescale(0, factor, values);
+  return column.with_values(std::move(values));
+}
+
+// Adds the dense predictors' part of the scores, leaving out those that have no weight in any.
+template <class T>
+void add_dense_scores(const AlignedVectors<T>& dense, std::span<const double> coefficients, Matrix& scores,
+                      Context& context) {
+  const std::size_t size = coefficients.size() / scores.rows;
+  std::vector<const T*> used;
+  std::vector<double> factors;
+  for (std::size_t id = 1; id < dense.size(); ++id) {
+    bool matters = false;
+    for (std::size_t k = 0; k < scores.rows; ++k) matters |= coefficients[k * size + id] != 0;
+    for (std::size_t k = 0; k < scores.rows && matters; ++k) factors.push_back(coefficients[k * size + id]);
+    if (matters) used.push_back(dense[id]);
+  }
+  // Work items are runs of rows; where those are few, of columns too, so that each thread reads whole columns.
+  const std::size_t run = scores.rows > 1 ? 1024 : 4096;
+  const std::size_t runs = (scores.columns + run - 1) / run;
+  const std::size_t work = used.size() * scores.values.size();
+  const std::size_t groups = std::clamp<std::size_t>(std::min(work / 250'000, used.size() / 64) / runs, 1, 16);
+  std::vector<Matrix> later_groups(groups - 1, Matrix(groups > 1 ? scores.rows : 0, scores.columns));
+  context.for_blocks(runs * groups, worthwhile_block(work / (runs * groups)), [&](std::size_t begin, std::size_t end) {
+    for (std::size_t turn = begin; turn < end; ++turn) {
+      const std::size_t item = runs * groups - 1 - turn;  // backwards, since `dots` leaves the end in the cache
+      const std::size_t group = item / runs;
+      const std::size_t first = used.size() * group / groups;
+      const Combinations<T, double> job{
+          .columns = std::span(used).subspan(first, used.size() * (group + 1) / groups - first),
+          .factors = factors.data() + first * scores.rows,
+          .per_output = 1,
+          .per_column = scores.rows,
+          .out = (group == 0 ? scores : later_groups[group - 1]).values.data(),
+          .stride = scores.columns,
+          .outputs = scores.rows};
+      add_combinations(job, item % runs * run, std::min(scores.columns, (item % runs + 1) * run));
+    }
+  });
+  for (const Matrix& part : later_groups) axpy(1.0, part.values, scores.values);
+}
+
 }  // namespace
 
-void Design::Free::operator()(double* memory) const { std::free(memory); }
+std::size_t Design::size_for(const Table& table) {
+  std::size_t size = 1;
+  for (const Column& column : table.columns()) size += column.is_category() ? column.spec().levels.size() : 1;
+  return size;
+}
 
-Design::Design(const Table& table, std::span<const double> weights, bool standardize, Context& context)
-    : rows_(table.rows()),
-      shares_(table.rows(), 1.0),
-      weighted_(!weights.empty()),
-      predictors_(1),
-      stride_((table.rows() + 7) / 8 * 8) {
+Design::Design(const Table& table, std::span<const double> weights, bool standardize, Context& context,
+               Precision precision)
+    : rows_(table.rows()), shares_(table.rows(), 1.0), weighted_(!weights.empty()), predictors_(1) {
   std::copy(weights.begin(), weights.end(), shares_.begin());
   total_weight_ = std::accumulate(shares_.begin(), shares_.end(), 0.0);
   require(total_weight_ > 0, "all weights are zero");
@@ -50,21 +82,16 @@ Design::Design(const Table& table, std::span<const double> weights, bool standar
     numbers.push_back(table[column]);
   }
   dense_size_ = predictors_.size();
-  if (stride_ % 512 == 0) stride_ += 8;  // else every column falls on the same cache sets
-  memory_.reset(allocate(stride_ * dense_size_));
-  std::fill_n(memory_.get(), rows(), 1.0);
-
-  constexpr std::size_t item_rows = 4096;
-  constexpr std::size_t item_columns = 128;
-  const std::size_t across = (numbers.size() + item_columns - 1) / item_columns;
-  context.for_each(across * ((rows() + item_rows - 1) / item_rows), [&](std::size_t item) {
-    const std::size_t first = item % across * item_columns;
-    const std::size_t row = item / across * item_rows;
-    read_columns(std::span(numbers).subspan(first, std::min(item_columns, numbers.size() - first)), row,
-                 std::min(rows(), row + item_rows), memory_.get() + (first + 1) * stride_ + row, stride_);
-  });
-  context.for_blocks(dense_size_ - 1, worthwhile_block(rows()), [&](std::size_t begin, std::size_t end) {
-    for (std::size_t id = begin + 1; id <= end; ++id) centre(id, standardize, numbers[id - 1].name());
+  if (precision == Precision::single) {
+    singles_ = {dense_size_, rows()};
+    std::fill_n(singles_[0], rows(), 1.0F);
+  } else {
+    doubles_ = {dense_size_, rows()};
+    std::fill_n(doubles_[0], rows(), 1.0);
+  }
+  constexpr std::size_t group = 128;  // where columns are short, these stay in the cache between their two readings
+  context.for_blocks(numbers.size(), group, [&](std::size_t begin, std::size_t end) {
+    add_numbers(std::span(numbers).subspan(begin, end - begin), begin + 1, standardize, context);
   });
   for (std::size_t column = 0; column < table.width(); ++column) {
     context.check();
@@ -72,39 +99,29 @@ Design::Design(const Table& table, std::span<const double> weights, bool standar
   }
 }
 
-void Design::centre(std::size_t id, bool standardize, const std::string& name) {
-  const std::span<double> values(memory_.get() + id * stride_, rows());
-  std::size_t first = 0;
-  while (first < rows() && (std::isnan(values[first]) || shares_[first] == 0)) ++first;
-  // Measuring from one of its values keeps a constant column at exactly 0, and a column of huge ones from overflow.
-  const double origin = first < rows() ? values[first] : 0;
-  double unit = std::abs(origin) > 1e100 ? std::abs(origin) : 1;
-  rescale(origin, 1 / unit, values);
-  double mean = winze::dot(values, shares_);
-  if (std::isnan(mean)) {
-    double sum = 0;
-    double present = 0;
-    for (std::size_t row = 0; row < rows(); ++row) {
-      if (std::isnan(values[row])) continue;
-      sum += shares_[row] * values[row];
-      present += shares_[row];
+void Design::add_numbers(std::span<Column> numbers, std::size_t first_id, bool standardize, Context& context) {
+  const std::span<const double> weights = weighted_ ? shares() : std::span<const double>{};
+  std::vector<Moments> moments = moments_alone(numbers, weights, context);
+  std::vector<Scaling> scalings(numbers.size());
+  for (std::size_t j = 0; j < numbers.size(); ++j) {
+    double unit = 1;
+    if (!std::isfinite(moments[j].squares + moments[j].mean * moments[j].mean)) {
+      unit = 0x1p600;  // exact, and enough for the square of any double
+      numbers[j] = times(numbers[j], 1 / unit);
+      moments[j] = moments_alone(numbers.subspan(j, 1), weights, context)[0];
     }
-    mean = present > 0 ? sum / present : 0;
-    std::replace_if(
-        values.begin(), values.end(), [](double value) { return std::isnan(value); }, mean);
+    const double variance = moments[j].squares / (weighted_ ? 1 : total_weight_);
+    const double spread = standardize && variance > 0 ? std::sqrt(variance) : 1;
+    scalings[j] = {moments[j].mean, 1 / spread};
+    predictors_[first_id + j].mean = moments[j].mean * unit;
+    predictors_[first_id + j].spread = spread * unit;
   }
-  rescale(mean, 1, values);
-  predictors_[id].mean = origin + mean * unit;
-  double spread = std::sqrt(mean_square(id));
-  if (!std::isfinite(spread)) {
-    constexpr double shrink = 0x1p-600;  // exact, and enough for the square of any double
-    rescale(0, shrink, values);
-    unit /= shrink;
-    spread = std::sqrt(mean_square(id));
-  }
-  require(std::isfinite(spread * unit), "column \"{}\" holds values too far apart for a linear model", name);
-  if (spread > 0 && standardize) rescale(0, 1 / spread, values);
-  predictors_[id].spread = spread > 0 && standardize ? spread * unit : unit;
+  context.for_blocks(rows(), 4096, [&](std::size_t begin, std::size_t end) {
+    const auto fill = [&](auto& dense) {
+      read_scaled(numbers, scalings.data(), begin, end, dense[first_id] + begin, dense.stride());
+    };
+    is_single() ? fill(singles_) : fill(doubles_);
+  });
 }
 
 void Design::add_category(const Column& column, std::size_t index) {
@@ -127,47 +144,42 @@ double Design::dot(std::size_t id, std::span<const double> values) const {
   return sum;
 }
 
-double Design::mean_square(std::size_t id) const {
-  if (id >= dense_size_) return dot(id, shares_);
-  if (!weighted_) return dot(id, dense(id)) / total_weight_;
-  std::vector<double> weighted(rows());
-  winze::multiply(dense(id), shares_, weighted);
-  return dot(id, weighted);
-}
-
 void Design::multiply(std::span<const double> coefficients, Matrix& scores, Context& context) const {
-  std::vector<const double*> used;
-  std::vector<std::vector<double>> factors(scores.rows);
-  for (std::size_t id = 1; id < dense_size_; ++id) {
-    bool matters = false;
-    for (std::size_t k = 0; k < scores.rows; ++k) matters |= coefficients[k * size() + id] != 0;
-    for (std::size_t k = 0; k < scores.rows && matters; ++k) factors[k].push_back(coefficients[k * size() + id]);
-    if (matters) used.push_back(dense(id).data());
-  }
-  // With many scores, a few columns of a tile stay in the nearest cache while each score takes its share of them.
-  const std::size_t tile = scores.rows > 1 ? 512 : 4096;
-  context.for_blocks(rows(), tile * worthwhile_block(tile * used.size() * scores.rows),
-                     [&](std::size_t first, std::size_t end) {
-                       for (std::size_t begin = first; begin < end; begin += tile) {
-                         const std::size_t count = std::min(tile, end - begin);
-                         for (std::size_t k = 0; k < scores.rows; ++k)
-                           std::fill_n(&scores(k, begin), count, coefficients[k * size()]);
-                         for (std::size_t i = 0; i < used.size(); i += 8) {
-                           const auto some = std::span(used).subspan(i, std::min<std::size_t>(8, used.size() - i));
-                           for (std::size_t k = 0; k < scores.rows; ++k)
-                             add_combination(some, &factors[k][i], begin, begin + count, &scores(k, 0));
-                         }
+  context.for_blocks(rows(), worthwhile_block(scores.rows * (1 + categories_.size())),
+                     [&](std::size_t begin, std::size_t end) {
+                       for (std::size_t k = 0; k < scores.rows; ++k) {
+                         std::fill_n(&scores(k, begin), end - begin, coefficients[k * size()]);
                          for (const Category& category : categories_) {
-                           for (std::size_t k = 0; k < scores.rows; ++k) {
-                             const double* of_level = coefficients.data() + k * size() + category.first_id;
-                             for (std::size_t row = begin; row < begin + count; ++row) {
-                               if (category.codes[row] < category.levels)
-                                 scores(k, row) += of_level[category.codes[row]];
-                             }
+                           const double* of_level = coefficients.data() + k * size() + category.first_id;
+                           for (std::size_t row = begin; row < end; ++row) {
+                             if (category.codes[row] < category.levels) scores(k, row) += of_level[category.codes[row]];
                            }
                          }
                        }
                      });
+  if (is_single()) return add_dense_scores(singles_, coefficients, scores, context);
+  add_dense_scores(doubles_, coefficients, scores, context);
+}
+
+Matrix Design::dots(const Matrix& values, Context& context) const {
+  std::vector<const double*> left;
+  for (std::size_t k = 0; k < values.rows; ++k) left.push_back(values.row(k).data());
+  Matrix dense = is_single() ? cross_product(left, singles_.starts(), rows(), context)
+                             : cross_product(left, doubles_.starts(), rows(), context);
+  if (categories_.empty()) return dense;
+  Matrix result(values.rows, size());
+  for (std::size_t k = 0; k < values.rows; ++k) std::copy_n(dense.row(k).begin(), dense_size_, result.row(k).begin());
+  context.for_blocks(values.rows * categories_.size(), worthwhile_block(rows()),
+                     [&](std::size_t begin, std::size_t end) {
+                       for (std::size_t item = begin; item < end; ++item) {
+                         const Category& category = categories_[item % categories_.size()];
+                         const std::size_t k = item / categories_.size();
+                         for (std::size_t id = category.first_id; id < category.first_id + category.levels; ++id) {
+                           result(k, id) = dot(id, values.row(k));
+                         }
+                       }
+                     });
+  return result;
 }
 
 std::vector<double> Design::cross_levels(std::size_t id, std::span<const double> weights) const {

@@ -4,9 +4,9 @@
 
 namespace winze {
 
-// Minimises loss + l2 / 2 * sum b^2 without ever forming the curvature, for problems too large for Newton steps.
-// `scales` is a rough diagonal of that curvature.
-std::vector<double> minimize_lbfgs(SmoothLoss& loss, std::span<const double> scales,
-                                   const ActiveSetSolver::Limits& limits, Context& context, Effort& effort);
+// Minimises the fit's loss + l2 / 2 * sum b^2, for problems too large for Newton steps. The design is standardised and
+// in single precision. Coefficient k * design.size() + id belongs to score k.
+std::vector<double> minimize_lbfgs(const Design& design, RowFit fit, const ActiveSetSolver::Limits& limits,
+                                   Context& context, Effort& effort);
 
 }  // namespace winze

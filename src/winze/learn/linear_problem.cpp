@@ -5,6 +5,10 @@
 namespace winze {
 namespace {
 
+Table target_of(const Dataset& data) {
+  return Table({Column(std::make_shared<const ColumnSpec>(), ColumnView{data.y.data(), data.rows()})});
+}
+
 // On a long, narrow table of numbers, copying it would cost more than the whole fit.
 std::optional<Covariances> in_place_of_rows(const Dataset& data, std::span<const double> weights,
                                             std::size_t gram_width, Context& context) {
@@ -14,7 +18,7 @@ std::optional<Covariances> in_place_of_rows(const Dataset& data, std::span<const
       std::any_of(columns.begin(), columns.end(), [](const Column& column) { return column.is_category(); })) {
     return std::nullopt;
   }
-  return streamed_covariances(data.table.beside(Table({Column({data.target.name}, data.y)})), weights, context);
+  return streamed_covariances(data.table.beside(target_of(data)), weights, context);
 }
 
 double spread_of(const Covariances& covariances, std::size_t j) {
@@ -32,23 +36,23 @@ Design described_by(const Covariances& covariances, std::size_t rows, bool stand
 }  // namespace
 
 LinearProblem::LinearProblem(const Dataset& data, std::span<const double> weights, bool standardize,
-                             std::size_t gram_width, Context& context)
+                             std::size_t gram_width, Context& context, Precision precision)
     : covariances(in_place_of_rows(data, weights, gram_width, context)),
       design(covariances ? described_by(*covariances, data.rows(), standardize)
-                         : Design(data.table, weights, standardize, context)),
+                         : Design(data.table, weights, standardize, context, precision)),
       by_gram(!data.target.is_classification() && design.size() <= gram_width),
       scores(data.target.scores()),
       row_loss(!data.target.is_classification() ? RowLoss::squared
                : scores == 1                    ? RowLoss::logistic
                                                 : RowLoss::softmax),
-      y(data.y) {
+      y(covariances ? std::vector<double>{} : data.y) {
   if (row_loss != RowLoss::squared) return;
   if (covariances) {
     y_mean = covariances->means.back();
     y_spread = spread_of(*covariances, data.table.width());
     return;
   }
-  const Design target(Table({Column({data.target.name}, data.y)}), weights, true, context);
+  const Design target(target_of(data), weights, true, context);
   y.assign(target.dense(1).begin(), target.dense(1).end());
   y_mean = target[1].mean;
   y_spread = target[1].spread;

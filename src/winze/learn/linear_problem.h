@@ -10,7 +10,7 @@ namespace winze {
 struct LinearProblem {
   // Squared error goes through a Gram matrix where that has at most `gram_width` columns.
   LinearProblem(const Dataset& data, std::span<const double> weights, bool standardize, std::size_t gram_width,
-                Context& context);
+                Context& context, Precision precision = Precision::full);
 
   // Squared error or log loss, as the target calls for.
   std::unique_ptr<SmoothLoss> loss(Context& context) const;

@@ -17,11 +17,14 @@ struct Moments {
   void merge(const Moments& other);
 };
 
-// Both make one pass over the table, in place where it is a row-major array of doubles. `weights` may be empty.
+// Each makes one pass over the table, in place where it is a row-major array. `weights` may be empty.
 std::vector<Moments> joint_moments(const Table& table, std::span<const double> y, std::span<const double> weights,
                                    Context& context);
 
-// Those of x alone, in each class: entry column * classes + k.
+// Those of x alone. Its squares are not finite if they overflow.
+std::vector<Moments> moments_alone(std::span<const Column> columns, std::span<const double> weights, Context& context);
+
+// Likewise in each class: entry column * classes + k.
 std::vector<Moments> class_moments(const Table& table, std::span<const double> y, std::size_t classes,
                                    std::span<const double> weights, Context& context);
 

@@ -125,10 +125,15 @@ std::shared_ptr<const PrototypeModel> fit_prototype(const Dataset& data, const P
     const bool scaled = options.solution == WeightSolution::ratio && within > 0;
     terms.push_back({std::move(found.centres[j]), found.weights[j], scaled ? std::sqrt(within) : 1});
   }
-  Matrix nearness = PrototypeModel(data.table.schema(), data.target, terms, 1).squared_distances(data.table, context);
-  rescale(0, -1, nearness.values);
+  constexpr std::size_t sample_rows = 1024;  // ample for one number; scoring every row would be most of the work
+  const PrototypeModel unscaled(data.table.schema(), data.target, terms, 1);
+  const auto nearness = [&](const Table& rows) {
+    Matrix scores = unscaled.squared_distances(rows, context);
+    rescale(0, -1, scores.values);
+    return scores;
+  };
   return std::make_shared<PrototypeModel>(data.table.schema(), data.target, std::move(terms),
-                                          fit_sharpness(nearness, data.y, data.weights, context));
+                                          fit_sharpness(data, data.weights, sample_rows, nearness, context));
 }
 
 }  // namespace winze

@@ -5,6 +5,13 @@
 #include "winze/kernels/dense.h"
 
 namespace winze {
+namespace {
+
+// The largest sizes that the integer dot product takes.
+constexpr int most_for_byte = 127;
+constexpr int most_for_short = 2047;
+
+}  // namespace
 
 template <class Integer>
 RoughDesign::Rounding RoughDesign::round_to(std::span<const double> values, double most, Integer* out) {
@@ -13,8 +20,9 @@ RoughDesign::Rounding RoughDesign::round_to(std::span<const double> values, doub
   if (largest < 1e-150) return {0, 0, largest * std::sqrt(static_cast<double>(values.size()))};
   const double step = largest / most;
   const double per_step = most / largest;
+  constexpr int lift = 2 * most_for_short;  // makes each value positive, so that the cast rounds down
   for (std::size_t i = 0; i < values.size(); ++i) {
-    out[i] = static_cast<Integer>(static_cast<int>(values[i] * per_step + 4096.5) - 4096);
+    out[i] = static_cast<Integer>(static_cast<int>(values[i] * per_step + (lift + 0.5)) - lift);
   }
   const double error = 0.501 * step * std::sqrt(static_cast<double>(values.size()));
   return {step, std::sqrt(dot(values, values)) + error, error};
@@ -27,14 +35,14 @@ RoughDesign::RoughDesign(const Design& design, Context& context)
       roundings_(design.dense_size()) {
   context.for_blocks(design.dense_size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t id = begin; id < end; ++id)
-      roundings_[id] = round_to(design.dense(id), 127, &bytes_[id * stride_]);
+      roundings_[id] = round_to(design.dense(id), most_for_byte, &bytes_[id * stride_]);
   });
 }
 
 void RoughDesign::dots(std::span<const double> values, double exact_from, std::span<double> out,
                        Context& context) const {
   std::vector<std::int16_t> rounded(stride_);
-  const Rounding other = round_to(values, 2047, rounded.data());
+  const Rounding other = round_to(values, most_for_short, rounded.data());
   context.for_blocks(design_.size(), 1 + 1'000'000 / stride_, [&](std::size_t begin, std::size_t end) {
     for (std::size_t id = begin; id < end; ++id) {
       if (id < roundings_.size()) {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "winze/learn/design.h"
+#include "winze/learn/row_fit.h"
 
 namespace winze {
 
@@ -38,13 +39,6 @@ class SmoothLoss {
 // b'Gb / 2 - c'b. For least squares, G is X'WX and c is X'Wy with the weights summing to 1. The first `intercepts`
 // coefficients bear no penalty.
 std::unique_ptr<SmoothLoss> quadratic_loss(Matrix gram, std::vector<double> correlations, std::size_t intercepts = 0);
-
-enum class RowLoss {
-  squared,        // half the squared error
-  logistic,       // y is 0 or 1
-  squared_hinge,  // y is 0 or 1
-  softmax,        // y is a class
-};
 
 // The weighted mean loss over the design's rows. Coefficient k * design.size() + id belongs to score k. All
 // arguments must outlive the result.

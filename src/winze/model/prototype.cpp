@@ -35,12 +35,11 @@ Matrix PrototypeModel::squared_distances(const Table& table, Context& context) c
   const auto add_term = [&](std::size_t column, std::size_t k, std::span<double> values, std::span<double> sums) {
     const std::span<const double> centre = terms_[column].centres.row(k);
     const double factor = terms_[column].factor();
-    const bool category = schema()[column].is_category();
-    for (std::size_t i = 0; i < values.size() && factor > 0; ++i) {
-      const double value = values[i];
-      if (std::isnan(value)) continue;
-      sums[i] += factor * (category ? 1 - 2 * centre[static_cast<std::size_t>(value)] + squared_norms_(column, k)
-                                    : (value - centre[0]) * (value - centre[0]));
+    if (factor == 0) return;
+    if (!schema()[column].is_category()) return add_squared_gaps(factor, centre[0], values, sums);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isnan(values[i])) continue;
+      sums[i] += factor * (1 - 2 * centre[static_cast<std::size_t>(values[i])] + squared_norms_(column, k));
     }
   };
   return additive_scores(table, std::vector<double>(target().classes.size()), add_term, context);

@@ -81,7 +81,7 @@ class RidgeFolds {
 
   void keep_commonest(Ids& ids) {
     if (ids.size() > most_levels) {
-      sort_highest_first(ids, [&](std::uint32_t id) { return design_.mean_square(id); });
+      sort_highest_first(ids, [&](std::uint32_t id) { return design_.dot(id, design_.shares()); });
       ids.resize(most_levels);
       std::sort(ids.begin(), ids.end());
       whole_ = false;

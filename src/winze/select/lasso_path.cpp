@@ -33,6 +33,38 @@ std::vector<double> falling_from(double top, double last_share, int count) {
   return alphas;
 }
 
+// Notes in a path when each column enters, and how long it stays.
+class Entries {
+ public:
+  explicit Entries(LassoPath& path)
+      : path_(path), last_seen_(path.names.size(), path.alphas.size()), size_at_entry_(path.names.size()) {
+    path.entry_alphas.resize(path.names.size());
+    path.survival.resize(path.names.size());
+  }
+
+  // Of a standardised weight that is not zero. Steps ascend.
+  void note(std::size_t step, std::size_t column, double weight) {
+    if (last_seen_[column] == path_.alphas.size()) {
+      path_.entry_order.push_back(column);
+      path_.entry_alphas[column] = path_.alphas[step];
+    }
+    if (path_.entry_alphas[column] == path_.alphas[step]) size_at_entry_[column] += std::abs(weight);
+    if (std::exchange(last_seen_[column], step) != step) ++path_.survival[column];
+  }
+
+  void finish() {
+    for (double& share : path_.survival) share /= static_cast<double>(path_.alphas.size());
+    std::stable_sort(path_.entry_order.begin(), path_.entry_order.end(), [&](std::size_t a, std::size_t b) {
+      return std::pair(path_.entry_alphas[a], size_at_entry_[a]) > std::pair(path_.entry_alphas[b], size_at_entry_[b]);
+    });
+  }
+
+ private:
+  LassoPath& path_;
+  std::vector<std::size_t> last_seen_;
+  std::vector<double> size_at_entry_;
+};
+
 }  // namespace
 
 std::vector<std::size_t> LassoPath::columns_at(std::size_t step) const {
@@ -65,10 +97,7 @@ LassoPath lasso_path(const Dataset& data, const LassoOptions& options, Context& 
   path.scores = problem.scores;
   path.weights = Matrix(steps, path.scores * path.terms.size());
   path.intercepts = Matrix(steps, path.scores);
-  path.entry_alphas.resize(path.names.size());
-  path.survival.resize(path.names.size());
-  std::vector<std::size_t> last_seen(path.names.size(), steps);
-  std::vector<double> size_at_entry(path.names.size());
+  Entries entries(path);
   const double loss_offset = problem.row_loss == RowLoss::squared ? 0.5 - solver.loss() : 0;
   std::vector<double> raw;
   for (std::size_t step = 0; step < steps; ++step) {
@@ -81,21 +110,12 @@ LassoPath lasso_path(const Dataset& data, const LassoOptions& options, Context& 
       path.intercepts(step, k) = raw[k * design.size()];
       for (std::size_t id = 1, i = k * design.size() + 1; id < design.size(); ++id, ++i) {
         if (raw[i] == 0) continue;
-        const std::size_t column = design[id].column;
         path.weights(step, k * path.terms.size() + term_of[id]) = raw[i];
-        if (last_seen[column] == steps) {
-          path.entry_order.push_back(column);
-          path.entry_alphas[column] = path.alphas[step];
-        }
-        if (path.entry_alphas[column] == path.alphas[step]) size_at_entry[column] += std::abs(solution[i]);
-        if (std::exchange(last_seen[column], step) != step) ++path.survival[column];
+        entries.note(step, design[id].column, solution[i]);
       }
     }
   }
-  for (double& share : path.survival) share /= static_cast<double>(steps);
-  std::stable_sort(path.entry_order.begin(), path.entry_order.end(), [&](std::size_t a, std::size_t b) {
-    return std::pair(path.entry_alphas[a], size_at_entry[a]) > std::pair(path.entry_alphas[b], size_at_entry[b]);
-  });
+  entries.finish();
   return path;
 }
 
