@@ -71,6 +71,7 @@ void ColumnReader::remark_on_new_levels(const Column& column) {
   const std::vector<std::string>& stored = request_.stored->levels;
   const std::vector<std::string>& levels = column.spec().levels;
   std::vector<bool> is_new;
+  is_new.reserve(levels.size());
   for (const std::string& level : levels) is_new.push_back(!std::binary_search(stored.begin(), stored.end(), level));
   for (const double value : column.values()) {
     if (std::isnan(value) || !is_new[static_cast<std::size_t>(value)]) continue;
