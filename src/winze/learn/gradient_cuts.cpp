@@ -6,6 +6,11 @@
 #include "winze/learn/level_luck.h"
 
 namespace winze {
+namespace {
+
+constexpr double rounding_error = 1e-9;  // as a share of a rise
+
+}  // namespace
 
 void GradientCut::consider(GradientCut&& other) {
   const bool wins_tie = other.split.gain == split.gain && other.split.column < split.column;
@@ -53,7 +58,7 @@ double GradientCuts::as_gain(double rise) const {
   const Packing& packing = gradients.packing();
   const auto gradient = static_cast<double>(rules.layout.gradient(total));
   const double own = gradient * gradient / (static_cast<double>(rules.layout.hessian(total)) + rules.l2);
-  if (!(rise > own * (1 + 1e-9))) return 0;
+  if (!(rise > own * (1 + rounding_error))) return 0;
   return (rise - own) / 2 * packing.hessian_scale / packing.gradient_scale / packing.gradient_scale;
 }
 
@@ -107,7 +112,7 @@ GradientCut GradientCuts::cut_levels(const Lane& lane, const Cell* cells, double
   // No split in two gains more than giving each level a leaf of its own.
   // With this many rows in each, the levels' noise is about normal, and two sides capture 2 / pi of it.
   const double luck = 2 / std::numbers::pi * level_luck(count) * chance_rise;
-  if (as_gain((bound + worth(others)) * (1 + 1e-9) - luck) < gain_to_beat) return {};
+  if (as_gain((bound + worth(others)) * (1 + rounding_error) - luck) < gain_to_beat) return {};
   for (auto& [step, bin] : std::span(order).first(count)) {
     const Cell cell = cells[bin * panel_width];
     step = static_cast<double>(fields.gradient(cell)) / (static_cast<double>(fields.hessian(cell)) + penalty);
