@@ -38,7 +38,8 @@ def test_learns_saves_and_loads(name, tmp_path):
     model = fitted(name)
     X, y = data_for(name, seed=1)
     assert model.score(X, y) > 0.7
-    text = saved_bytes(model)
+    model.save(tmp_path / "model.json")
+    text = (tmp_path / "model.json").read_bytes()
     for copy in (winze.load(tmp_path / "model.json"), pickle.loads(pickle.dumps(model))):
         assert (type(copy), repr(copy), copy.to_text()) == (type(model), repr(model), model.to_text())
         assert_array_equal(copy.feature_names_in_, X.columns)
