@@ -49,6 +49,9 @@ class Design {
   // Entry (k, id) is the dot product of row k of `values` with that predictor.
   Matrix dots(const Matrix& values, Context& context) const;
 
+  // Those that have a level.
+  const Rows& rows_of(std::size_t id) const { return level_rows_[id - dense_size_]; }
+
   // The dense predictors, if in single precision.
   bool is_single() const { return singles_.size() > 0; }
   const AlignedVectors<float>& singles() const { return singles_; }
@@ -72,7 +75,6 @@ class Design {
   void add_numbers(std::span<Column> numbers, std::size_t first_id, bool standardize, Context& context);
   // The cross product of one level with every predictor from dense_size() on.
   std::vector<double> cross_levels(std::size_t id, std::span<const double> weights) const;
-  const Rows& rows_of(std::size_t id) const { return level_rows_[id - dense_size_]; }
 
   std::size_t rows_;
   std::vector<double> shares_;

@@ -26,8 +26,9 @@ bool suits_newton(const Dataset& data, const LinearOptions& options) {
   const std::size_t size = Design::size_for(data.table) * scores;
   // With next to no ridge, nearly dependent columns need double precision.
   const bool unpenalised = options.alpha.value_or(1) < 0.01;
-  if (!data.target.is_classification())
+  if (!data.target.is_classification()) {
     return size <= (unpenalised ? std::clamp<std::size_t>(data.rows(), 256, 2000) : 256);
+  }
   const std::vector<Column>& columns = data.table.columns();
   const bool levels = std::any_of(columns.begin(), columns.end(), std::mem_fn(&Column::is_category));
   return size <= 256 && ((levels && scores <= 4) || size * data.rows() <= 100'000);

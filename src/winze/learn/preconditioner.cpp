@@ -13,6 +13,19 @@ namespace {
 constexpr double rounding = 1e-7;
 constexpr double most_entries = 2.5e8;  // of all blocks together: a gigabyte
 
+// XX', without the intercept.
+RoughSymmetric products_of_rows(const Design& design, Context& context) {
+  RoughSymmetric products = outer_products(design.singles(), 1, design.rows(), context);
+  for (std::size_t id = design.dense_size(); id < design.size(); ++id) {
+    context.check();
+    const Rows& rows = design.rows_of(id);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      for (std::size_t j = i; j < rows.size(); ++j) ++products[rows[i]][rows[j]];
+    }
+  }
+  return products;
+}
+
 }  // namespace
 
 Preconditioner::Preconditioner(const Design& design, const RowFit& fit, double l2, Context& context)
@@ -45,7 +58,8 @@ double Preconditioner::cost_in_steps(std::size_t blocks) const {
 }
 
 bool Preconditioner::renew_if_worthwhile(int steps, double steps_to_go) {
-  if (fit_.is_quadratic() && renewals_ > 0) return false;
+  const bool ridge_dominates = l2_ > static_cast<double>(design_.size());
+  if (ridge_dominates || (fit_.is_quadratic() && renewals_ > 0)) return false;
   const std::size_t blocks = steps == 0 ? 1 : diagonal_.rows;  // at the start, all scores bend alike
   const double cost = cost_in_steps(blocks);
   // The dearer a renewal, and the more there have been, the longer the pace is watched first.
@@ -58,7 +72,7 @@ bool Preconditioner::renew_if_worthwhile(int steps, double steps_to_go) {
 }
 
 void Preconditioner::renew(std::size_t blocks) {
-  if (by_rows() && renewals_ == 0) row_products_ = outer_products(design_.singles(), 1, design_.rows(), context_);
+  if (by_rows() && renewals_ == 0) row_products_ = products_of_rows(design_, context_);
   ++renewals_;
   blocks_.clear();
   blocks_.resize(blocks);
@@ -106,12 +120,10 @@ Preconditioner::Block Preconditioner::block_by_rows(std::span<const double> bend
 }
 
 void Preconditioner::solve_by_rows(std::span<const double> slopes, Matrix& step) const {
-  Matrix of_numbers(step.rows, step.columns);
-  for (std::size_t k = 0; k < step.rows; ++k) {
-    std::copy_n(&slopes[k * step.columns + 1], design_.dense_size() - 1, &of_numbers(k, 1));
-  }
+  std::vector<double> of_weights(slopes.begin(), slopes.end());
+  for (std::size_t k = 0; k < step.rows; ++k) of_weights[k * step.columns] = 0;
   Matrix by_row(step.rows, design_.rows());
-  design_.multiply(of_numbers.values, by_row, context_);
+  design_.multiply(of_weights, by_row, context_);
   context_.for_each(step.rows, [&](std::size_t k) {
     const Block& block = block_of(k);
     const std::span<double> own = by_row.row(k);
@@ -125,8 +137,8 @@ void Preconditioner::solve_by_rows(std::span<const double> slopes, Matrix& step)
   });
   const Matrix explained = design_.dots(by_row, context_);
   for (std::size_t k = 0; k < step.rows; ++k) {
-    for (std::size_t id = 1; id < design_.dense_size(); ++id) {
-      step(k, id) = (of_numbers(k, id) - explained(k, id)) / block_of(k).ridge;
+    for (std::size_t id = 1; id < step.columns; ++id) {
+      step(k, id) = (slopes[k * step.columns + id] - explained(k, id)) / block_of(k).ridge;
     }
   }
 }
@@ -134,7 +146,7 @@ void Preconditioner::solve_by_rows(std::span<const double> slopes, Matrix& step)
 // By way of the rows, `step` loses too many digits to tell which rows end inside the margin. So the end is found
 // directly, as the ridge regression of the sides of those that are inside it now.
 std::vector<double> Preconditioner::hinge_step(std::span<const double> point, std::span<const double> slopes) const {
-  if (!by_rows() || blocks_.empty() || design_.size() > design_.dense_size()) return step(slopes);
+  if (!by_rows() || blocks_.empty()) return step(slopes);
   const Block& block = blocks_[0];
   Matrix by_row(1, design_.rows());
   for (std::size_t i = 0; i < design_.rows(); ++i) by_row(0, i) = std::copysign(block.roots[i], fit_.pulls()(0, i));

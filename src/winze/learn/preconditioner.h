@@ -7,7 +7,8 @@
 namespace winze {
 
 // A guess at the inverse curvature of a fit with a ridge, on a standardised design in single precision. It starts as a
-// diagonal. A renewal gives each score a full block for the numbers, by way of the rows where those are fewer.
+// diagonal. A renewal gives each score a full block for the numbers; where the rows are fewer, for every predictor, by
+// way of the rows.
 class Preconditioner {
  public:
   Preconditioner(const Design& design, const RowFit& fit, double l2, Context& context);
