@@ -133,6 +133,7 @@ def test_a_large_fit_has_the_same_bytes_in_any_layout_and_on_any_threads(rows, c
     X[3, 4] = np.nan
     kind = winze.LinearClassifier if classes else winze.LinearRegressor
     layouts = {1: X, 2: np.asfortranarray(X), 3: X.astype(float), 7: np.asfortranarray(X, float)}
+    layouts[4] = pd.DataFrame(X).astype({1: float})
     assert len({kind(n_jobs=n).fit(given, y).coef_.tobytes() for n, given in layouts.items()}) == 1
 
 
