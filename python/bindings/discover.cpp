@@ -1,6 +1,7 @@
 #include "winze/discover/discover.h"
 
 #include "bindings.h"
+#include "pickled.h"
 #include "winze/discover/edit.h"
 #include "winze/format/recipe_file.h"
 #include "winze/report/recipe_text.h"
@@ -76,8 +77,8 @@ void bind(nb::module_& module) {
       .def("text", [](const Recipe& recipe) { return recipe_text(recipe); })
       .def("summary_json", &recipe_summary_json)
       .def("to_json", &recipe_to_json)
-      .def("__getstate__", &recipe_to_json)
-      .def("__setstate__", [](Recipe* self, const std::string& text) { new (self) Recipe(recipe_from_json(text)); });
+      .def("__getstate__", &pickle<Recipe, recipe_document>)
+      .def("__setstate__", &unpickle<Recipe, recipe_from_file>);
   module.def("discover", &discover_recipe, "data"_a, "settings"_a, "n_jobs"_a, "runner"_a = nb::none());
   module.def("screen_blocks", &screen_blocks, "job"_a, "blocks"_a, "n_jobs"_a);
 }

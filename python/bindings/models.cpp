@@ -1,4 +1,5 @@
 #include "bindings.h"
+#include "pickled.h"
 #include "winze/base/safe_file.h"
 #include "winze/format/model_file.h"
 #include "winze/format/recipe_file.h"
@@ -67,16 +68,11 @@ void bind_trained(nb::module_& module) {
           },
           "name"_a)
       .def("summary", &training_text)
-      .def("save", &save_model, "path"_a, nb::call_guard<nb::gil_scoped_release>())
-      .def("__getstate__",
-           [](const Trained& trained) {
-             const std::string text = run(1, [&](Context& /*context*/) { return model_to_json(trained); });
-             return nb::bytes(text.data(), text.size());
-           })
-      .def("__setstate__", [](Trained* self, const nb::bytes& state) {
-        const std::string_view text(state.c_str(), state.size());
-        new (self) Trained(run(1, [&](Context& /*context*/) { return model_from_json(text); }));
-      });
+      .def("save", [](const Trained& trained, const std::string& path, Jobs n_jobs) {
+        run_released(n_jobs, [&](Context& context) { save_model(trained, path, context); });
+      }, "path"_a, "n_jobs"_a)
+      .def("__getstate__", &pickle<Trained, model_document>)
+      .def("__setstate__", &unpickle<Trained, read_model>);
 }
 
 void bind(nb::module_& module) {

@@ -19,7 +19,7 @@ from ._tables import KnownColumns, as_frame, labels_of
 class Estimator(BaseEstimator):
     """The constructor comes from a generated class in `_parameters`, which must come before this one among the bases.
 
-    An estimator pickles as its attributes; the engine's models and recipes pickle as their saved files.
+    An estimator pickles as its attributes; the engine's models and recipes pickle as their saved files, packed.
     """
 
     n_jobs: int | None

@@ -65,7 +65,7 @@ class ModelEstimator(Exportable, ReportableEstimator):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a file that `winze.load` and the command read. An existing file is replaced whole or not at all."""
         self._check_fitted()
-        self._trained.save(os.fspath(path))
+        self._trained.save(os.fspath(path), self.n_jobs)
 
     def to_text(self, *, tree: int | None = None, max_depth: int | None = None) -> str:
         """The rules, tree, weights or prototypes, with features as formulas. `tree` picks one of an ensemble."""

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 
 #include "winze/base/error.h"
 #include "winze/base/limits.h"
+#include "winze/format/packed_list.h"
 
 namespace winze {
 
@@ -17,10 +19,11 @@ using Element = simdjson::dom::element;
 struct JsonValue::Access {
   static Element element(const JsonValue& value) { return std::bit_cast<Element>(value.element_); }
 
-  static JsonValue wrap(Element element, std::string_view key) {
+  static JsonValue wrap(const JsonValue& parent, Element element, std::string_view key) {
     JsonValue value;
     value.element_ = std::bit_cast<decltype(value.element_)>(element);
     value.key_ = key;
+    value.tail_ = parent.tail_;
     return value;
   }
 
@@ -36,20 +39,54 @@ struct JsonValue::Access {
     const auto array = as<simdjson::dom::array>(value, "a list");
     std::vector<decltype(read(value))> results;
     results.reserve(array.size());
-    for (const Element item : array) results.push_back(read(wrap(item, value.key_)));
+    for (const Element item : array) results.push_back(read(wrap(value, item, value.key_)));
     return results;
   }
 
-  // The same for long lists: `read` sees only the items that are not plainly of the type.
+  template <class Stored, class Number>
+  static std::vector<Number> unpack_as(const JsonValue& value, std::size_t first, std::size_t count) {
+    const std::string_view tail = value.tail_;
+    require(first <= tail.size() && count <= (tail.size() - first) / sizeof(Stored), "\"{}\" is cut short", value.key_);
+    std::vector<Number> numbers(count);
+    if constexpr (std::is_same_v<Stored, Number>) {
+      tail.copy(reinterpret_cast<char*>(numbers.data()), count * sizeof(Stored), first);
+    } else {
+      const char* from = tail.data() + first;
+      for (Number& number : numbers) {
+        Stored stored = 0;
+        std::memcpy(&stored, std::exchange(from, from + sizeof stored), sizeof stored);
+        require(std::is_signed_v<Number> || stored >= 0, "\"{}\" cannot be negative", value.key_);
+        number = static_cast<Number>(stored);  // NOLINT(bugprone-signed-char-misuse): it is a number
+      }
+    }
+    return numbers;
+  }
+
+  template <class Number>
+  static std::vector<Number> unpack(const JsonValue& value) {
+    const std::vector<JsonValue> parts = value["packed"].items();
+    require(can_pack && parts.size() == 3, "\"{}\" is packed in an unknown way", value.key_);
+    const auto type = parts[0].choice<PackedType>(packed_type_names);
+    const std::size_t first = parts[1].count();
+    const std::size_t count = parts[2].count();
+    if (type == PackedType::int8) return unpack_as<std::int8_t, Number>(value, first, count);
+    if (type == PackedType::int16) return unpack_as<std::int16_t, Number>(value, first, count);
+    if (type == PackedType::int32) return unpack_as<std::int32_t, Number>(value, first, count);
+    if constexpr (std::is_same_v<Number, double>) return unpack_as<double, double>(value, first, count);
+    fail("\"{}\" must be integers", value.key_);
+  }
+
+  // Like `each`, for long lists: `read` sees only the items that are not plainly of the type.
   template <class Number, class Parsed, class Read>
   static std::vector<Number> each_number(const JsonValue& value, const Read& read) {
+    if (!value.tail_.empty() && element(value).is_object()) return unpack<Number>(value);
     const auto array = as<simdjson::dom::array>(value, "a list");
     std::vector<Number> numbers;
     numbers.reserve(array.size());
     for (const Element item : array) {
       Parsed parsed = 0;
       const bool plain = item.get(parsed) == simdjson::SUCCESS && static_cast<Number>(parsed) == parsed;
-      numbers.push_back(plain ? static_cast<Number>(parsed) : static_cast<Number>(read(wrap(item, value.key_))));
+      numbers.push_back(plain ? static_cast<Number>(parsed) : static_cast<Number>(read(wrap(value, item, value.key_))));
     }
     return numbers;
   }
@@ -64,14 +101,14 @@ struct JsonValue::Access {
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
   for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
-    if (field.key == key && !field.value.is_null()) return Access::wrap(field.value, field.key);
+    if (field.key == key && !field.value.is_null()) return Access::wrap(*this, field.value, field.key);
   }
   return std::nullopt;
 }
 
 JsonValue JsonValue::operator[](std::string_view key) const {
   for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
-    if (field.key == key) return Access::wrap(field.value, field.key);
+    if (field.key == key) return Access::wrap(*this, field.value, field.key);
   }
   fail(R"("{}" has no "{}")", key_, key);
 }
@@ -83,7 +120,7 @@ std::vector<JsonValue> JsonValue::items() const {
 std::vector<std::pair<std::string, JsonValue>> JsonValue::fields() const {
   std::vector<std::pair<std::string, JsonValue>> fields;
   for (const auto field : Access::as<simdjson::dom::object>(*this, "an object")) {
-    fields.emplace_back(field.key, Access::wrap(field.value, field.key));
+    fields.emplace_back(field.key, Access::wrap(*this, field.value, field.key));
   }
   return fields;
 }
@@ -125,7 +162,9 @@ std::vector<double> JsonValue::numbers() const {
 }
 
 std::vector<double> JsonValue::finite_numbers() const {
-  return Access::each_number<double, double>(*this, [](const JsonValue& item) { return item.finite(); });
+  auto all = Access::each_number<double, double>(*this, [](const JsonValue& item) { return item.finite(); });
+  require(std::all_of(all.begin(), all.end(), [](double number) { return std::isfinite(number); }), "\"{}\" must be a number", key_);
+  return all;
 }
 
 std::vector<std::int32_t> JsonValue::integers() const { return Access::each_integer<std::int32_t>(*this); }
@@ -136,7 +175,7 @@ std::vector<std::string> JsonValue::texts() const {
   return Access::each(*this, [](const JsonValue& item) { return item.text(); });
 }
 
-JsonDocument::JsonDocument(std::string_view text) {
+JsonDocument::JsonDocument(std::string_view text, std::string_view tail) {
   const auto document = std::make_shared<simdjson::dom::document>();
   simdjson::dom::parser parser;
   Element root;
@@ -147,7 +186,8 @@ JsonDocument::JsonDocument(std::string_view text) {
   require(error != simdjson::CAPACITY, "it is larger than 4 GB, which is the limit");
   require(error == simdjson::SUCCESS, "it is not valid JSON ({})", simdjson::error_message(error));
   parsed_ = document;
-  root_ = JsonValue::Access::wrap(root, "the file");
+  root_.tail_ = tail;
+  root_ = JsonValue::Access::wrap(root_, root, "the file");
 }
 
 }  // namespace winze

@@ -36,10 +36,12 @@ class JsonValue {
     return static_cast<Enum>(position_in(names));
   }
 
+  // These four also read a list that lies in the tail of a packed document.
   std::vector<double> numbers() const;
   std::vector<double> finite_numbers() const;
   std::vector<std::int32_t> integers() const;
   std::vector<std::uint32_t> indices() const;
+
   std::vector<std::string> texts() const;
 
  private:
@@ -51,12 +53,14 @@ class JsonValue {
 
   std::array<std::uint64_t, 2> element_ = {};  // the parser's handle, opaque so that its header stays out of this one
   std::string_view key_;
+  std::string_view tail_;  // of a packed document
 };
 
 class JsonDocument {
  public:
   // Text that is not JSON, or nests deeper than limits::json_depth, is an InputError.
-  explicit JsonDocument(std::string_view text);
+  // A `tail` (see packed_list.h) must outlive the document.
+  explicit JsonDocument(std::string_view text, std::string_view tail = {});
 
   JsonValue root() const { return root_; }
 

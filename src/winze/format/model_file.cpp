@@ -89,10 +89,10 @@ void read_training(const JsonValue& json, Trained& trained) {
 
 }  // namespace
 
-std::string model_to_json(const Trained& trained) {
+JsonWriter model_document(const Trained& trained, JsonWriter writer) {
   const Model& inner = inner_model(*trained.model);
   const auto* pipeline = dynamic_cast<const Pipeline*>(trained.model.get());
-  return saved_text(SavedKind::model, [&](JsonWriter& out) {
+  return saved(std::move(writer), SavedKind::model, [&](JsonWriter& out) {
     out.object([&] {
       write_training(out.key("training"), trained);
       write_target(out.key("target"), inner.target());
@@ -102,6 +102,8 @@ std::string model_to_json(const Trained& trained) {
     });
   });
 }
+
+std::string model_to_json(const Trained& trained) { return model_document(trained, JsonWriter()).text(); }
 
 Trained read_model(const SavedFile& file) {
   Trained trained;
@@ -122,7 +124,12 @@ Trained read_model(const SavedFile& file) {
 
 Trained model_from_json(std::string_view text) { return read_model(SavedFile(text)); }
 
-void save_model(const Trained& trained, const std::string& path) { write_file(path, model_to_json(trained)); }
+void save_model(const Trained& trained, const std::string& path, Context& context) {
+  const Pieces pieces = model_document(trained, JsonWriter(&context)).pieces();
+  SafeFile file(path);
+  for (const std::string& piece : pieces) file.write(piece);
+  file.commit();
+}
 
 Trained load_model(const std::string& path) { return read_model(SavedFile(read_file(path), path)); }
 

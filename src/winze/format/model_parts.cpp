@@ -54,9 +54,7 @@ void write_fields(JsonWriter& out, const TreeEnsemble& model) {
   out.field("ensemble", name_in(ensemble_names, model.kind()));
   out.field("link", name_in(link_names, model.link()));
   out.field("base", model.base());
-  out.key("trees").array([&] {
-    for (const Tree& tree : model.trees()) write_tree(out, tree);
-  });
+  out.key("trees").items(model.trees().size(), [&](JsonWriter& part, std::size_t i) { write_tree(part, model.trees()[i]); });
 }
 
 ModelPtr read_trees(const JsonValue& json, const Schema& schema, const TargetSpec& target) {
@@ -100,7 +98,7 @@ void write_fields(JsonWriter& out, const LinearModel& model) {
   out.field("link", name_in(link_names, model.link()));
   out.field("intercepts", model.intercepts());
   write_objects(out, "terms", model.terms(), [&](const LinearTerm& term) {
-    out.field("weights", term.weights.values);
+    out.key("weights").long_list(term.weights.values);
     out.field("fill", term.fill);
     out.field("spread", term.spread);
   });
@@ -119,7 +117,7 @@ ModelPtr read_linear(const JsonValue& json, const Schema& schema, const TargetSp
 void write_fields(JsonWriter& out, const PrototypeModel& model) {
   out.field("sharpness", model.sharpness());
   write_objects(out, "terms", model.terms(), [&](const PrototypeTerm& term) {
-    out.field("centres", term.centres.values);
+    out.key("centres").long_list(term.centres.values);
     out.field("weight", term.weight);
     out.field("scale", term.scale);
   });

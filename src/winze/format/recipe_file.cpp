@@ -29,8 +29,8 @@ void write_lookup(JsonWriter& out, const Lookup& lookup) {
     out.field("label", lookup.label);
     out.field("key_width", lookup.key_width);
     out.field("value_width", lookup.value_width);
-    out.field("keys", lookup.keys);
-    out.field("values", lookup.values);
+    out.key("keys").long_list(lookup.keys);
+    out.key("values").long_list(lookup.values);
     out.field("fallback", lookup.fallback);
   });
 }
@@ -184,9 +184,11 @@ Recipe read_recipe(const JsonValue& json) {
   return recipe;
 }
 
-std::string recipe_to_json(const Recipe& recipe) {
-  return saved_text(SavedKind::recipe, [&](JsonWriter& out) { write_recipe(out, recipe); });
+JsonWriter recipe_document(const Recipe& recipe, JsonWriter writer) {
+  return saved(std::move(writer), SavedKind::recipe, [&](JsonWriter& out) { write_recipe(out, recipe); });
 }
+
+std::string recipe_to_json(const Recipe& recipe) { return recipe_document(recipe, JsonWriter()).text(); }
 
 Recipe recipe_from_file(const SavedFile& file) {
   Recipe recipe;

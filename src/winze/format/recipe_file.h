@@ -9,6 +9,7 @@ void write_recipe(JsonWriter& out, const Recipe& recipe);
 // The recipe is checked, so that a damaged one is refused here.
 Recipe read_recipe(const JsonValue& json);
 
+JsonWriter recipe_document(const Recipe& recipe, JsonWriter writer);
 std::string recipe_to_json(const Recipe& recipe);
 Recipe recipe_from_file(const SavedFile& file);
 // `name` is what messages call the text.

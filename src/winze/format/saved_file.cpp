@@ -31,23 +31,30 @@ ColumnType read_type(const JsonValue& json) {
 
 }  // namespace
 
-std::string saved_text(SavedKind kind, FunctionRef<void(JsonWriter&)> write_content) {
-  JsonWriter out;
+JsonWriter saved(JsonWriter out, SavedKind kind, FunctionRef<void(JsonWriter&)> write_content) {
   out.object([&] {
     out.field("format", "winze");
     out.field("version", format_version);
     out.field("kind", name_of(kind));
     write_content(out.key(name_of(kind)));
   });
-  std::string text = std::move(out).text();
-  require(text.size() < std::numeric_limits<std::uint32_t>::max(),
+  require(out.text_size() + 1 < std::numeric_limits<std::uint32_t>::max(),
           "the {} would be larger than 4 GB, which is the limit of a saved file", name_of(kind));
-  return text;
+  return out;
 }
 
 SavedFile::SavedFile(std::string_view text, std::string_view name)
-    : name_(name.empty() ? "the file" : fmt::format("\"{}\"", name)),
-      document_(explained(name_, "is damaged, or is not a winze recipe or model", [&] { return JsonDocument(text); })) {
+    : SavedFile(name.empty() ? "the file" : fmt::format("\"{}\"", name), text, {}) {}
+
+SavedFile SavedFile::unpack(std::string_view bytes) {
+  const std::size_t end = bytes.find('\0');
+  require(end < bytes.size(), "the pickle is cut short, or is not a winze recipe or model");
+  return {"the pickle", bytes.substr(0, end), bytes.substr(end + 1)};
+}
+
+SavedFile::SavedFile(std::string name, std::string_view text, std::string_view tail)
+    : name_(std::move(name)),
+      document_(explained(name_, "is damaged, or is not a winze recipe or model", [&] { return JsonDocument(text, tail); })) {
   const JsonValue root = document_.root();
   explained(name_, "is not a winze recipe or model",
             [&] { require(root["format"].text() == "winze", R"("format" is not "winze")"); });

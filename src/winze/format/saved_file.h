@@ -11,13 +11,15 @@ inline constexpr int format_version = 1;
 
 enum class SavedKind { recipe, model };
 
-// `write_content` writes one value.
-std::string saved_text(SavedKind kind, FunctionRef<void(JsonWriter&)> write_content);
+// Gives `out` back with the whole document in it. `write_content` writes one value.
+JsonWriter saved(JsonWriter out, SavedKind kind, FunctionRef<void(JsonWriter&)> write_content);
 
 class SavedFile {
  public:
   // Refuses what is not one of our files, or is of a newer version. Messages call it `name`.
   explicit SavedFile(std::string_view text, std::string_view name = {});
+  // The same for a packed document, as a pickle holds. The bytes must outlive the result.
+  static SavedFile unpack(std::string_view bytes);
 
   SavedKind kind() const { return kind_; }
 
@@ -25,6 +27,8 @@ class SavedFile {
   void read(SavedKind expected, FunctionRef<void(const JsonValue&)> read_content) const;
 
  private:
+  SavedFile(std::string name, std::string_view text, std::string_view tail);
+
   std::string name_;
   JsonDocument document_;
   SavedKind kind_ = SavedKind::model;

@@ -6,20 +6,26 @@
 namespace winze {
 namespace {
 
-enum class Nodes { all, splits };
-
-template <class Saved, class Field>
-void write_field(JsonWriter& out, const char* key, const Tree& tree, Field Node::*field, Nodes which) {
-  std::vector<Saved> values;
-  values.reserve(tree.nodes.size());
-  for (const Node& node : tree.nodes) {
-    if (which == Nodes::all || !node.is_leaf()) values.push_back(node.*field);
+Rows splits_of(const Tree& tree) {
+  Rows splits(tree.nodes.size());
+  std::size_t count = 0;
+  for (std::size_t node = 0; node < splits.size(); ++node) {
+    splits[count] = node;
+    count += tree.nodes[node].is_leaf() ? 0 : 1;
   }
-  out.field(key, values);
+  splits.resize(count);
+  return splits;
 }
 
 template <class Field>
-void read_field(const JsonValue& json, const char* key, Tree& tree, Field Node::*field, Nodes which) {
+void write_field(JsonWriter& out, const char* key, const Tree& tree, Field Node::*field, const Rows& nodes) {
+  std::vector<std::conditional_t<std::is_same_v<Field, double>, double, std::int32_t>> values(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) values[i] = tree.nodes[nodes[i]].*field;
+  out.key(key).long_list(values);
+}
+
+template <class Field>
+void read_field(const JsonValue& json, const char* key, Tree& tree, Field Node::*field, const Rows& nodes) {
   const auto values = [&] {
     if constexpr (std::is_same_v<Field, double>) {
       return json[key].numbers();
@@ -27,58 +33,57 @@ void read_field(const JsonValue& json, const char* key, Tree& tree, Field Node::
       return json[key].integers();
     }
   }();
-  std::size_t next = 0;
-  for (Node& node : tree.nodes) {
-    if (which == Nodes::splits && node.is_leaf()) continue;
-    if (next < values.size()) node.*field = static_cast<Field>(values[next]);
-    ++next;
-  }
-  require(next == values.size(), "a tree needs {} values of \"{}\"; it has {}", next, key, values.size());
+  require(nodes.size() == values.size(), "a tree needs {} values of \"{}\"; it has {}", nodes.size(), key, values.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) tree.nodes[nodes[i]].*field = static_cast<Field>(values[i]);
 }
 
 }  // namespace
 
 void write_tree(JsonWriter& out, const Tree& tree) {
+  const Rows all = all_rows(tree.nodes.size());
+  const Rows splits = splits_of(tree);
   out.object([&] {
-    write_field<std::int32_t>(out, "column", tree, &Node::column, Nodes::all);
-    write_field<std::int32_t>(out, "left", tree, &Node::left, Nodes::splits);
-    write_field<std::int32_t>(out, "right", tree, &Node::right, Nodes::splits);
-    write_field<double>(out, "threshold", tree, &Node::threshold, Nodes::splits);
-    write_field<std::int32_t>(out, "missing_left", tree, &Node::missing_left, Nodes::splits);
+    write_field(out, "column", tree, &Node::column, all);
+    write_field(out, "left", tree, &Node::left, splits);
+    write_field(out, "right", tree, &Node::right, splits);
+    write_field(out, "threshold", tree, &Node::threshold, splits);
+    write_field(out, "missing_left", tree, &Node::missing_left, splits);
     if (!tree.level_sets.empty()) {
-      write_field<std::int32_t>(out, "level_set", tree, &Node::level_set, Nodes::splits);
+      write_field(out, "level_set", tree, &Node::level_set, splits);
       out.key("level_sets").array([&] {
         for (const auto& levels : tree.level_sets) out.value(levels);
       });
     }
-    write_field<double>(out, "gain", tree, &Node::gain, Nodes::splits);
-    write_field<double>(out, "cover", tree, &Node::cover, Nodes::all);
-    write_field<double>(out, "impurity", tree, &Node::impurity, Nodes::all);
+    write_field(out, "gain", tree, &Node::gain, splits);
+    write_field(out, "cover", tree, &Node::cover, all);
+    write_field(out, "impurity", tree, &Node::impurity, all);
     out.field("first_score", tree.first_score);
     out.field("width", tree.width);
-    out.field("values", tree.values);
+    out.key("values").long_list(tree.values);
   });
 }
 
 Tree read_tree(const JsonValue& json) {
   Tree tree;
   const std::vector<std::int32_t> columns = json["column"].integers();
-  tree.nodes.reserve(columns.size());
-  for (const std::int32_t column : columns) {
-    require(column >= -1, "a tree splits on column {}", column);
-    tree.nodes.push_back({column});
+  tree.nodes.resize(columns.size());
+  for (std::size_t node = 0; node < columns.size(); ++node) {
+    require(columns[node] >= -1, "a tree splits on column {}", columns[node]);
+    tree.nodes[node].column = columns[node];
   }
-  read_field(json, "left", tree, &Node::left, Nodes::splits);
-  read_field(json, "right", tree, &Node::right, Nodes::splits);
-  read_field(json, "threshold", tree, &Node::threshold, Nodes::splits);
-  read_field(json, "missing_left", tree, &Node::missing_left, Nodes::splits);
+  const Rows all = all_rows(columns.size());
+  const Rows splits = splits_of(tree);
+  read_field(json, "left", tree, &Node::left, splits);
+  read_field(json, "right", tree, &Node::right, splits);
+  read_field(json, "threshold", tree, &Node::threshold, splits);
+  read_field(json, "missing_left", tree, &Node::missing_left, splits);
   if (const auto level_sets = json.find("level_sets")) {
-    read_field(json, "level_set", tree, &Node::level_set, Nodes::splits);
+    read_field(json, "level_set", tree, &Node::level_set, splits);
     for (const JsonValue& levels : level_sets->items()) tree.level_sets.push_back(levels.indices());
   }
-  read_field(json, "gain", tree, &Node::gain, Nodes::splits);
-  read_field(json, "cover", tree, &Node::cover, Nodes::all);
-  read_field(json, "impurity", tree, &Node::impurity, Nodes::all);
+  read_field(json, "gain", tree, &Node::gain, splits);
+  read_field(json, "cover", tree, &Node::cover, all);
+  read_field(json, "impurity", tree, &Node::impurity, all);
   tree.first_score = json["first_score"].index(limits::classes);
   tree.width = json["width"].integer(1, limits::classes);
   tree.values = json["values"].finite_numbers();
