@@ -1,5 +1,9 @@
 #include <new>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "command_line.h"
 #include "terminal.h"
 
@@ -14,10 +18,20 @@ int report(const char* message, int status) {
   return status;
 }
 
+// Each block of a table needs as much memory as the one before, and pages given back to the system are slow to get
+// again.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
 }  // namespace
 
 int main(int count, char** words) {
   using namespace winze;
+  keep_freed_memory();
   cli::exit_on_signals();
   try {
     if (auto request = cli::parse_command_line({words + 1, words + count})) {

@@ -36,7 +36,7 @@ class ScoredData {
 
   void for_each_batch(FunctionRef<void(const Dataset&)> use) {
     bool any = false;
-    reader_.for_each_block(requests_, {}, [&](const Table& table, const io::Block& /*cells*/) {
+    reader_.for_each_block(requests_, {}, 0, [&](const Table& table, const io::Block& /*cells*/) {
       const auto data = dataset_of(table);
       if (data) use(*data);
       any = any || data;

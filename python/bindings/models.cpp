@@ -68,9 +68,12 @@ void bind_trained(nb::module_& module) {
           },
           "name"_a)
       .def("summary", &training_text)
-      .def("save", [](const Trained& trained, const std::string& path, Jobs n_jobs) {
-        run_released(n_jobs, [&](Context& context) { save_model(trained, path, context); });
-      }, "path"_a, "n_jobs"_a)
+      .def(
+          "save",
+          [](const Trained& trained, const std::string& path, Jobs n_jobs) {
+            run_released(n_jobs, [&](Context& context) { save_model(trained, path, context); });
+          },
+          "path"_a, "n_jobs"_a)
       .def("__getstate__", &pickle<Trained, model_document>)
       .def("__setstate__", &unpickle<Trained, read_model>);
 }

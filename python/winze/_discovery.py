@@ -81,8 +81,14 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Exportable, Repor
         if frame is None:
             return self._transform_array(X)
         frame = self._known_columns_of(frame)
+        table = self._read_table(frame, used=self._used_columns)
+        if is_polars_frame(frame):
+            import polars as pl
+
+            added = _core.ArrowFeatures(self._recipe, table, self.n_jobs)
+            return frame.hstack(pl.Series(added).struct.unnest() if self.features_ else [])
         new = np.empty((len(frame), len(self.features_)), order="F")
-        self._recipe.compute_into(self._read_table(frame), new, self.n_jobs)
+        self._recipe.compute_into(table, new, self.n_jobs)
         return _beside(frame, new, [feature.name for feature in self.features_])
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
@@ -155,6 +161,7 @@ class FeatureDiscoverer(TransformerMixin, DiscoveryParameters, Exportable, Repor
         self._pictured_page = None if data is None else _core.discover_page(recipe, data, self.n_jobs)
         found = json.loads(recipe.summary_json())
         self._recipe = recipe
+        self._used_columns = [column.name for column in recipe.needed_columns()]
         self.features_ = [feature_from(fields) for fields in found["features"]]
         self.dependencies_ = [Dependency(**fields) for fields in found["dependencies"]]
         self.evidence_ = evidence_from(found["evidence"])
@@ -191,12 +198,6 @@ def _beside(frame: Any, new: NDArray[Any], names: list[str]) -> Any:
         rich = pd.concat([frame, added], axis=1)
         # scikit-learn refuses a frame whose labels are partly strings.
         return rich if all(isinstance(label, str) for label in labels_of(frame)) else rich.rename(columns=column_name)
-    if is_polars_frame(frame):
-        import polars as pl
-
-        return frame.hstack(
-            [pl.Series(name, values, nan_to_null=True) for name, values in zip(names, new.T, strict=True)]
-        )
     import narwhals as nw
 
     series = [

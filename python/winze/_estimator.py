@@ -73,7 +73,7 @@ class Estimator(BaseEstimator):
         if named or (X is None and not self._columns.unnamed):
             self.feature_names_in_ = np.array(names, dtype=object)
 
-    def _read_table(self, X: Any, needed: Sequence[str] | None = None) -> Table:
+    def _read_table(self, X: Any, needed: Sequence[str] | None = None, used: Sequence[str] | None = None) -> Table:
         """New data under the names seen in `fit`; see `KnownColumns.read`."""
         self._check_fitted()
-        return self._columns.read(X, type(self).__name__, needed)
+        return self._columns.read(X, type(self).__name__, needed, used)

@@ -74,7 +74,7 @@ class FeatureSelector(SelectorMixin, SelectionParameters, ReportableEstimator):
         """Of a frame, only the kept columns must be there."""
         positions = self.get_support(indices=True).tolist()
         kept = [self._columns.names[j] for j in positions]
-        self._read_table(X, kept)  # refuses what lacks a column
+        self._read_table(X, kept, used=())  # refuses what lacks a column
         if not kept:
             warnings.warn("No features were selected: no column passed the rule.", UserWarning, stacklevel=3)
         frame = as_frame(X)

@@ -15,6 +15,7 @@ from ._core import Column, Table
 
 # A shorter frame's numbers are copied out in one call; a taller one's are read in place, column by column.
 _TALL = 20_000
+_NO_FRAMES = (np.ndarray, list, tuple)
 
 
 def is_polars_frame(value: object) -> bool:
@@ -24,7 +25,7 @@ def is_polars_frame(value: object) -> bool:
 
 def as_frame(X: Any) -> Any:
     """A pandas or Polars frame as it is, any other frame through narwhals, and None for what is no frame."""
-    if isinstance(X, np.ndarray | list | tuple):
+    if isinstance(X, _NO_FRAMES):
         return None
     if is_pandas(X, "DataFrame") or is_polars_frame(X):
         return X
@@ -84,10 +85,13 @@ class KnownColumns:
     def unnamed(self) -> bool:
         return not self._named and self.names == _array_names(len(self.names))
 
-    def read(self, X: Any, reader: str, needed: Sequence[str] | None = None) -> Table:
+    def read(
+        self, X: Any, reader: str, needed: Sequence[str] | None = None, used: Sequence[str] | None = None
+    ) -> Table:
         """A table with the known names: by name from a frame, by position where either side has no names.
 
-        Of a frame, only the `needed` columns (by default, all) must be there, and others may be left out.
+        Of a frame, only the `needed` columns (by default, all) must be there, and others may be left out. So may
+        those that must be there but are not among the `used`.
         """
         frame = as_frame(X)
         if frame is None:
@@ -96,7 +100,7 @@ class KnownColumns:
             return self._read_array(array)
         labels = labels_of(frame)
         if labels == self.names:
-            return self._read_frame(frame)
+            return self._read_frame(frame, used=used)
         names = [column_name(label) for label in labels]
         position = {name: j for j, name in enumerate(names)}
         wanted = self if needed is None else KnownColumns(list(needed))
@@ -112,7 +116,7 @@ class KnownColumns:
             for name in wanted.names:
                 if names.count(name) > 1:
                     raise ValueError(f'two columns are named "{name}"')
-        return wanted._read_frame(frame, [position[name] for name in wanted.names])
+        return wanted._read_frame(frame, [position[name] for name in wanted.names], used)
 
     def _matches_by_position(self, labels: list[Any], names: list[str]) -> bool:
         """For a frame that lacks some known name."""
@@ -129,15 +133,20 @@ class KnownColumns:
             return Table.view(as_floats(array), self._specs)
         return Table([column_from_array(name, array[:, j]) for j, name in enumerate(self.names)], len(array))
 
-    def _read_frame(self, frame: Any, positions: list[int] | None = None) -> Table:
+    def _read_frame(self, frame: Any, positions: list[int] | None = None, used: Sequence[str] | None = None) -> Table:
         """The frame's columns at `positions` (by default, all) under the known names."""
         rows = len(frame)
+        if used is not None and not used:
+            return Table([], rows)
         if positions is None:
             positions = list(range(len(self.names)))
         is_plain, numbers_at, column_at = (_pandas_parts if is_pandas(frame, "DataFrame") else _narwhals_parts)(frame)
         plain = [k for k, j in enumerate(positions) if is_plain[j]] if rows < _TALL else []
         if plain and len(plain) == len(positions):
             return Table.view(as_floats(numbers_at(positions)), self._specs)
+        if used is not None:
+            position = dict(zip(self.names, positions, strict=True))
+            return KnownColumns(list(used))._read_frame(frame, [position[name] for name in used])
         together: dict[int, Column] = {}
         if len(plain) > 8:
             specs = _core.NumberSpecs([self.names[k] for k in plain])

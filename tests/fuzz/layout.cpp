@@ -6,6 +6,7 @@
 #include "properties.h"
 #include "winze/io/records.h"
 #include "winze/io/spelling.h"
+#include "winze/io/split_rows.h"
 
 namespace {
 
@@ -40,10 +41,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   promise(!layout.titles.empty() && layout.titles.size() <= layout.usual_width, "rows have room for every title");
   const std::string_view body = file.substr(layout.body_offset);
   promise(io::find_totals(body, layout.separator).value_or(0) <= body.size(), "the totals are in the file");
-  io::has_padded_quote(body, layout.separator);
+  io::split_rows(body, layout.separator, layout.usual_width, 1);
 
   std::string even;
   if (!accepts([&] { even = io::evened_rows(body, layout, layout.header_line + 1); })) return 0;
+  promise(even.empty() || io::split_rows(even, layout.separator, layout.usual_width, 1), "evened rows can be split");
   for (std::string_view rest = even; !rest.empty();) {
     const bool is_blank = rest.front() == '\n';
     const io::Record record = io::take_record(rest, layout.separator);

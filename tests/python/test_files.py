@@ -204,3 +204,21 @@ def test_rows_without_a_target_are_counted_and_quiet_says_nothing():
     command = ["rank", "t.csv", "--target", "default", "--encoding", "utf-16", "--missing", "-200"]
     assert 'Left out 7 rows with no value of "default"' in winze(*command).stderr
     assert winze(*command, "--quiet").stderr == ""
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.tsv"])
+def test_copied_cells_survive_many_blocks_with_irregular_rows_among_them(folder, tmp_path, output):
+    header, *rows = loans().to_csv(index=False).splitlines()
+    notes = {'"a,""b""\r\nc"': 'a,"b"\r\nc', '"quoted"': "quoted", "x" * 200: "x" * 200, "": ""}
+    written, meant = list(notes) * 40_000, list(notes.values()) * 40_000
+    for at, cell, content in ((50_000, '5" pipe', '5" pipe'), (100_000, ' "padded"', "padded")):
+        written[at], meant[at] = cell, content
+    lines = [f"{rows[i % len(rows)]},{note}" for i, note in enumerate(written)]
+    lines[70_000] += "\r\n"
+    (tmp_path / "t.csv").write_text("\r\n".join([f"{header},note", *lines]), newline="")
+    winze("transform", folder / "recipe.json", "t.csv", "-o", output, "--threads", 3)
+    got = pd.read_csv(output, sep="\t" if output == "out.tsv" else ",", dtype=str, na_filter=False)
+    assert got.pop("note").tolist() == meant
+    winze("transform", folder / "recipe.json", folder / "loans.csv", "-o", "clean.csv")
+    clean = pd.read_csv("clean.csv", dtype=str, na_filter=False)
+    assert np.array_equal(got, clean.iloc[np.arange(len(meant)) % len(rows)])

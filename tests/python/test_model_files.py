@@ -1,6 +1,7 @@
 """Saved models: old files still load, and damaged ones are refused."""
 
 import json
+import pickle
 import random
 from pathlib import Path
 
@@ -135,3 +136,43 @@ def test_file_errors_are_os_errors(tmp_path):
         winze.load(tmp_path / "absent.json")
     with pytest.raises(OSError, match="absent"):
         clone(ESTIMATORS["tree"]).fit(*data_for("tree")).save(tmp_path / "absent" / "model.json")
+
+
+def unpickled(kind, state):
+    made = kind.__new__(kind)
+    made.__setstate__(state)
+    return made
+
+
+@pytest.mark.parametrize("name", ESTIMATORS)
+def test_a_pickle_holds_all_that_a_file_does_and_threads_do_not_change_the_file(name, tmp_path):
+    model = clone(ESTIMATORS[name]).fit(*data_for(name))
+    model.set_params(n_jobs=1).save(tmp_path / "first.json")
+    pickle.loads(pickle.dumps(model)).set_params(n_jobs=3).save(tmp_path / "second.json")
+    assert (tmp_path / "first.json").read_bytes() == (tmp_path / "second.json").read_bytes()
+
+
+def test_a_damaged_pickle_is_refused_or_harmless(tmp_path):
+    model = winze.RandomForestClassifier(n_estimators=2)
+    X, y = data_for("forest")
+    kind, state = type(model.fit(X, y)._trained), model._trained.__getstate__()
+    text = state[: state.index(0)]
+    for cut in (0, len(text) // 2, len(text), len(text) + 1, len(state) - 1):
+        with pytest.raises(ValueError, match=r"the pickle is (damaged|cut short)"):
+            unpickled(kind, state[:cut])
+    with pytest.raises(ValueError, match='"column" must be integers'):
+        unpickled(kind, state.replace(b'"int8"', b'"float64"', 1))
+    with pytest.raises(ValueError, match='"values" must be a number'):
+        unpickled(kind, state[:-8] + b"\xff" * 8)
+    refused, rng = 0, random.Random(0)
+    for at in rng.choices(range(text.index(b'"packed"'), len(state)), k=400):
+        try:
+            model._trained = unpickled(kind, state[:at] + rng.randbytes(1) + state[at + 1 :])
+        except ValueError as error:
+            refused += str(error).startswith("the pickle is damaged")
+        else:
+            assert len(model.predict(X)) == len(X)
+    assert refused > 20
+    (tmp_path / "packed.json").write_bytes(text)
+    with pytest.raises(ValueError, match='"column" must be a list'):
+        winze.load(tmp_path / "packed.json")

@@ -163,7 +163,8 @@ std::vector<double> JsonValue::numbers() const {
 
 std::vector<double> JsonValue::finite_numbers() const {
   auto all = Access::each_number<double, double>(*this, [](const JsonValue& item) { return item.finite(); });
-  require(std::all_of(all.begin(), all.end(), [](double number) { return std::isfinite(number); }), "\"{}\" must be a number", key_);
+  require(std::all_of(all.begin(), all.end(), [](double number) { return std::isfinite(number); }),
+          "\"{}\" must be a number", key_);
   return all;
 }
 

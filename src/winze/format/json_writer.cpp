@@ -1,6 +1,6 @@
 #include "winze/format/json_writer.h"
 
-#include <fmt/compile.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -10,23 +10,22 @@
 #include <limits>
 
 #include "winze/base/context.h"
+#include "winze/base/spell.h"
 #include "winze/format/packed_list.h"
 
 namespace winze {
 namespace {
 
-constexpr std::size_t longest_number = 32;
-
 // These write at `out`, and return where they ended.
-char* spell(char* out, std::integral auto integer) { return std::to_chars(out, out + longest_number, integer).ptr; }
+char* spell_json(char* out, std::integral auto integer) { return std::to_chars(out, out + spelling_room, integer).ptr; }
 
-char* spell(char* out, double number) {
+char* spell_json(char* out, double number) {
   const auto put = [&](std::string_view word) { return std::copy(word.begin(), word.end(), out); };
   if (std::isnan(number)) return put("null");
   if (std::isinf(number)) return put(number > 0 ? R"("inf")" : R"("-inf")");
   if (number == 0 && std::signbit(number)) return put("-0.0");  // "-0" would be read as the integer 0
-  if (std::abs(number) < 1e9 && number == static_cast<int>(number)) return spell(out, static_cast<int>(number));
-  return fmt::format_to(out, FMT_COMPILE("{}"), number);
+  if (std::abs(number) < 1e9 && number == static_cast<int>(number)) return spell_json(out, static_cast<int>(number));
+  return spell(out, number);
 }
 
 template <class Number>
@@ -34,10 +33,10 @@ void append_numbers(std::string& text, std::span<const Number> numbers) {
   std::array<char, 4096> buffer;
   char* end = buffer.data();
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    if (end + longest_number >= buffer.data() + buffer.size())
+    if (end + spelling_room >= buffer.data() + buffer.size())
       text.append(buffer.data(), std::exchange(end, buffer.data()));
     if (i > 0) *end++ = ',';
-    end = spell(end, numbers[i]);
+    end = spell_json(end, numbers[i]);
   }
   text.append(buffer.data(), end);
 }
@@ -127,7 +126,8 @@ void JsonWriter::list(std::span<const Value> values) {
 template <class Stored, class Value>
 bool JsonWriter::pack_as(std::span<const Value> values, std::string_view type) {
   constexpr std::size_t piece_bytes = 1 << 16;
-  if (!std::all_of(values.begin(), values.end(), [](Value value) { return holds_exactly<Stored>(value); })) return false;
+  if (!std::all_of(values.begin(), values.end(), [](Value value) { return holds_exactly<Stored>(value); }))
+    return false;
   start_value();
   text_.append(R"({"packed": [")").append(type).append("\",");
   append_numbers<std::size_t>(text_, std::array{tail_bytes_, values.size()});

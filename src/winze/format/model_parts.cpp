@@ -54,7 +54,8 @@ void write_fields(JsonWriter& out, const TreeEnsemble& model) {
   out.field("ensemble", name_in(ensemble_names, model.kind()));
   out.field("link", name_in(link_names, model.link()));
   out.field("base", model.base());
-  out.key("trees").items(model.trees().size(), [&](JsonWriter& part, std::size_t i) { write_tree(part, model.trees()[i]); });
+  out.key("trees").items(model.trees().size(),
+                         [&](JsonWriter& part, std::size_t i) { write_tree(part, model.trees()[i]); });
 }
 
 ModelPtr read_trees(const JsonValue& json, const Schema& schema, const TargetSpec& target) {

@@ -54,7 +54,8 @@ SavedFile SavedFile::unpack(std::string_view bytes) {
 
 SavedFile::SavedFile(std::string name, std::string_view text, std::string_view tail)
     : name_(std::move(name)),
-      document_(explained(name_, "is damaged, or is not a winze recipe or model", [&] { return JsonDocument(text, tail); })) {
+      document_(
+          explained(name_, "is damaged, or is not a winze recipe or model", [&] { return JsonDocument(text, tail); })) {
   const JsonValue root = document_.root();
   explained(name_, "is not a winze recipe or model",
             [&] { require(root["format"].text() == "winze", R"("format" is not "winze")"); });

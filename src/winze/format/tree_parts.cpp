@@ -33,7 +33,8 @@ void read_field(const JsonValue& json, const char* key, Tree& tree, Field Node::
       return json[key].integers();
     }
   }();
-  require(nodes.size() == values.size(), "a tree needs {} values of \"{}\"; it has {}", nodes.size(), key, values.size());
+  require(nodes.size() == values.size(), "a tree needs {} values of \"{}\"; it has {}", nodes.size(), key,
+          values.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) tree.nodes[nodes[i]].*field = static_cast<Field>(values[i]);
 }
 

@@ -49,19 +49,31 @@ std::string safe_name(const std::string& label) {
 Schema needed_columns(const Recipe& recipe) { return marked_columns(recipe.schema, is_needed(recipe)); }
 
 void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context) {
-  constexpr std::size_t rows_worth_copying = 64;
+  compute_features(recipe, table, outputs, context, [](std::size_t, std::size_t, std::size_t) {});
+}
+
+void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context,
+                      FunctionRef<void(std::size_t, std::size_t, std::size_t)> written) {
   if (recipe.features.empty()) return;
   const std::vector<bool> needed = is_needed(recipe);
   const Table given = conform(table, marked_columns(recipe.schema, needed));
   // Formulas index the whole schema; the places that they never read hold any column.
   std::vector<std::size_t> places(given.width() == 0 ? 0 : needed.size());
   for (std::size_t j = 0, next = 0; j < places.size(); ++j) places[j] = needed[j] ? next++ : 0;
-  context.for_blocks(table.rows(), 2'048, [&](std::size_t begin, std::size_t end) {
-    // A view is read once for the block, and not once for each formula that names it.
-    const Table block = given.slice(begin, end);
-    const Table columns = (block.rows() < rows_worth_copying ? block : dense(block, context)).select(places);
-    for (std::size_t k = 0; k < recipe.features.size(); ++k) {
-      evaluate(recipe.features[k].formula, columns, 0, {outputs[k] + begin, end - begin});
+  const Table columns = given.select(places);
+  // Threads take long stretches, since two that first touch the same huge page both wait for it to be cleared.
+  constexpr std::size_t step = BlockEvaluator::most_rows;
+  const std::size_t stretch = step * std::clamp<std::size_t>(table.rows() / step / context.threads() + 1, 4, 512);
+  context.for_blocks(table.rows(), stretch, [&](std::size_t begin, std::size_t end) {
+    BlockEvaluator block(columns);
+    for (std::size_t first = begin; first < end; first += step) {
+      context.check();
+      const std::size_t last = std::min(first + step, end);
+      block.move_to(first, last - first);
+      for (std::size_t k = 0; k < recipe.features.size(); ++k) {
+        block.evaluate(recipe.features[k].formula, outputs[k] + first);
+        written(k, first, last);
+      }
     }
   });
 }

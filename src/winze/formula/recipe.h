@@ -60,6 +60,10 @@ Table compute_features(const Recipe& recipe, const Table& table, Context& contex
 // The same, written to the caller's memory: for each feature, room for a value per row.
 void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context);
 
+// Also calls written(feature, begin, end) while those rows are in the cache. `begin` is a multiple of 512.
+void compute_features(const Recipe& recipe, const Table& table, std::span<double* const> outputs, Context& context,
+                      FunctionRef<void(std::size_t, std::size_t, std::size_t)> written);
+
 // Drops the levels of categories that no feature reads: they may be long lists of names.
 void forget_unused_levels(Recipe& recipe);
 

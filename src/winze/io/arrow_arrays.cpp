@@ -17,8 +17,13 @@ std::shared_ptr<arrow::Array> build(Builder builder, std::size_t rows, const Val
   check(builder.Reserve(static_cast<std::int64_t>(rows)), fault);
   for (std::size_t row = 0; row < rows; ++row) {
     const auto value = value_at(row);
-    const arrow::Status status = value ? builder.Append(*value) : builder.AppendNull();
-    if (!status.ok()) check(status, fault);
+    if (!value) {
+      builder.UnsafeAppendNull();
+    } else if constexpr (std::is_same_v<Builder, arrow::StringBuilder>) {
+      if (const arrow::Status status = builder.Append(*value); !status.ok()) check(status, fault);
+    } else {
+      builder.UnsafeAppend(*value);
+    }
   }
   return unwrap(builder.Finish(), fault);
 }
@@ -64,8 +69,10 @@ std::shared_ptr<arrow::Array> array_of(const Block& block, const CopiedColumn& c
       return build(arrow::Int64Builder(), cells.size(),
                    [&](std::size_t row) { return read_integer(unpadded(cells[row])); });
     case Storage::number:
-      return build(arrow::DoubleBuilder(), cells.size(), [&](std::size_t row) {
+      return build(arrow::DoubleBuilder(), cells.size(), [&](std::size_t row) -> std::optional<double> {
         const std::string_view cell = unpadded(cells[row]);
+        if (double value = 0; column.decimal == '.' && PlainNumber(cell).read(value) && !std::isnan(value))
+          return value;
         return is_missing_word(cell) ? std::nullopt : read_number(cell, column.decimal);
       });
     case Storage::boolean:

@@ -3,6 +3,7 @@
 #include <arrow/array.h>
 #include <arrow/compute/cast.h>
 
+#include "winze/base/spell.h"
 #include "winze/data/calendar.h"
 #include "winze/io/arrow_status.h"
 #include "winze/io/spelling.h"
@@ -21,8 +22,9 @@ Array cast(const Array& array, const std::shared_ptr<arrow::DataType>& type, con
   return unwrap(result);
 }
 
-Array decoded(const Cells& cells, const std::string& name) {
-  Array array = std::static_pointer_cast<arrow::Array>(cells.original);
+Array original_of(const Cells& cells) { return std::static_pointer_cast<arrow::Array>(cells.original); }
+
+Array decoded(const Array& array, const std::string& name) {
   if (array->type_id() != arrow::Type::DICTIONARY) return array;
   return cast(array, static_cast<const arrow::DictionaryType&>(*array->type()).value_type(), name);
 }
@@ -68,12 +70,29 @@ std::vector<double> numbers_of(const Array& array, const std::string& name) {
 Texts texts_of(const Array& array, const std::string& name) {
   const auto strings = std::static_pointer_cast<arrow::StringArray>(cast(array, arrow::utf8(), name));
   require(strings->ValidateUTF8().ok(), "column {} holds bytes that are not UTF-8 text; leave it out", quoted(name));
-  Texts texts;
-  texts.reserve(strings->length(), strings->total_values_length());
-  for (std::int64_t row = 0; row < strings->length(); ++row) {
-    texts.push_back(strings->IsNull(row) ? "" : strings->GetView(row));
+  const auto size = static_cast<std::size_t>(strings->total_values_length());
+  std::vector<std::uint32_t> ends(strings->length());
+  std::uint32_t end = 0;
+  for (std::int64_t row = 0; row < strings->length(); ++row)
+    ends[row] = end += strings->IsNull(row) ? 0 : strings->value_length(row);
+  if (end == size) return {size == 0 ? std::string() : std::string(strings->GetView(0).data(), size), std::move(ends)};
+  std::string bytes;  // a null may take up bytes too
+  for (const auto text : *strings) bytes += text.value_or("");
+  return {std::move(bytes), std::move(ends)};
+}
+
+// Several times faster than Arrow's cast.
+Texts spelled(const arrow::DoubleArray& numbers) {
+  constexpr std::size_t longest = 24;
+  std::string bytes(numbers.length() * longest + spelling_room, '\0');
+  std::vector<std::uint32_t> ends(numbers.length());
+  char* out = bytes.data();
+  for (std::int64_t row = 0; row < numbers.length(); ++row) {
+    if (numbers.IsValid(row)) out = spell(out, numbers.Value(row));
+    ends[row] = out - bytes.data();
   }
-  return texts;
+  bytes.resize(out - bytes.data());
+  return {std::move(bytes), std::move(ends)};
 }
 
 ColumnType type_of(arrow::Type::type id) {
@@ -86,7 +105,7 @@ ColumnType type_of(arrow::Type::type id) {
 }  // namespace
 
 void read_original(Cells& cells, const std::string& name) {
-  const Array array = decoded(cells, name);
+  const Array array = decoded(original_of(cells), name);
   // A dictionary of numbers is how pandas saves a numeric category.
   const bool is_dictionary = array != cells.original;
   cells.declared = is_dictionary ? ColumnType::category : type_of(array->type_id());
@@ -97,6 +116,10 @@ void read_original(Cells& cells, const std::string& name) {
   }
 }
 
-Texts original_texts(const Cells& cells, const std::string& name) { return texts_of(decoded(cells, name), name); }
+Texts original_texts(const Cells& cells, std::size_t first_row, std::size_t rows, const std::string& name) {
+  const Array array = decoded(original_of(cells)->Slice(first_row, rows), name);
+  return array->type_id() == arrow::Type::DOUBLE ? spelled(static_cast<const arrow::DoubleArray&>(*array))
+                                                 : texts_of(array, name);
+}
 
 }  // namespace winze::io

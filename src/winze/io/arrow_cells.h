@@ -8,6 +8,6 @@ namespace winze::io {
 void read_original(Cells& cells, const std::string& name);
 
 // The original's values as text, with every digit.
-Texts original_texts(const Cells& cells, const std::string& name);
+Texts original_texts(const Cells& cells, std::size_t first_row, std::size_t rows, const std::string& name);
 
 }  // namespace winze::io

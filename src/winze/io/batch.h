@@ -9,6 +9,10 @@ namespace winze::io {
 
 class Texts {
  public:
+  Texts() = default;
+  // `ends` says where each text ends in `bytes`.
+  Texts(std::string bytes, std::vector<std::uint32_t> ends) : bytes_(std::move(bytes)), ends_(std::move(ends)) {}
+
   std::size_t size() const { return ends_.size(); }
   std::size_t bytes() const { return bytes_.size(); }
   std::string_view operator[](std::size_t row) const {
@@ -43,10 +47,11 @@ struct Cells {
 struct Batch {
   std::vector<std::uint64_t> places;  // each row's line or row number, from 1
   std::vector<Cells> columns;         // one for each of the file's; empty where not selected
+  Texts lines;                        // the rows as written, where they stand in for the copied columns
 
   std::size_t rows() const { return places.size(); }
   std::size_t bytes() const;
-  Batch take(std::span<const Row> rows) const;  // without the originals
+  Batch take(std::span<const Row> rows) const;  // without the originals and lines
 };
 
 // A few megabytes of a file, in pieces that threads can share.

@@ -29,10 +29,12 @@ struct Tally {
   std::uint64_t place = 0;
   std::string text;
 
-  void add(std::string_view cell, std::uint64_t at) {
-    if (count++ > 0) return;
-    place = at;
-    text = cell;
+  void add(std::string_view cell, std::uint64_t at, std::size_t times) {
+    if (count == 0 || at < place) [[unlikely]] {
+      place = at;
+      text = cell;
+    }
+    count += times;
   }
   explicit operator bool() const { return count > 0; }
 };
@@ -49,12 +51,13 @@ struct Census {
   bool dates_are_dotted = true;
   std::size_t cells = 0;
 
-  void add(std::string_view cell, std::uint64_t place, bool short_year_first);
-  void add_number(std::string_view cell, std::uint64_t place, NumberForm form) {
-    ++cells;
-    forms[static_cast<std::size_t>(form)].add(cell, place);
-    not_date.add(cell, place);
-    if (form == NumberForm::unmarked && is_zero_padded(cell)) zero_padded.add(cell, place);
+  // A cell that stands there `times`, first at `place`.
+  void add(std::string_view cell, std::uint64_t place, std::size_t times, bool short_year_first);
+  void add_number(std::string_view cell, std::uint64_t place, std::size_t times, NumberForm form) {
+    cells += times;
+    forms[static_cast<std::size_t>(form)].add(cell, place, times);
+    not_date.add(cell, place, times);
+    if (form == NumberForm::unmarked && is_zero_padded(cell)) zero_padded.add(cell, place, times);
   }
   const Tally& operator[](NumberForm form) const { return forms.at(static_cast<std::size_t>(form)); }
   std::size_t numbers() const { return cells - (*this)[NumberForm::none].count; }

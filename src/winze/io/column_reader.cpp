@@ -1,12 +1,15 @@
 #include "winze/io/column_reader.h"
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "winze/base/text.h"
+#include "winze/io/distinct_texts.h"
 
 namespace winze::io {
 namespace {
+
+// Working out what a word or a date is takes long, so it is done once for each of the first so many.
+constexpr std::size_t most_remembered = 1 << 14;
 
 // A level made in training from a number or a boolean has one spelling, and a file may use another: 1.0, TRUE.
 std::string as_stored(std::string_view text, const ColumnSpec& stored) {
@@ -32,18 +35,43 @@ Conventions::Conventions(const ReadOptions& options, const Layout* layout)
           R"(--decimal must be "." or ","; got {})", quoted(options.decimal));
 }
 
-void ColumnReader::survey(const Block& block, const Conventions& conventions) {
-  if (request_.type == ColumnType::category) return;
+void ColumnReader::survey(const Block& block, const Conventions& conventions, bool will_read) {
+  plain_values_.reset();
+  if (request_.type == ColumnType::category || block.empty() || !block[0].columns[request_.column].is_text()) return;
   const bool short_year_first =
       conventions.date_order == "ymd" || (request_.stored != nullptr && request_.stored->date_order == "ymd");
+  const auto count = [&](std::string_view cell, std::uint64_t place, std::size_t times) {
+    if (!is_missing_word(cell)) census_.add(cell, place, times, short_year_first);
+  };
+  struct Repeats {
+    std::uint64_t first_place;
+    std::size_t times;
+  };
+  DistinctTexts others;
+  std::vector<Repeats> repeats;
+  bool is_plain = will_read;
+  std::vector<double> values;
+  values.reserve(will_read ? count_rows(block) : 0);
+  const bool has_codes = !conventions.missing_codes.empty();
   for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
-    if (!conventions.missing_codes.empty() && conventions.missing_codes.has(cell)) return;
-    if (const NumberForm form = plain_number_form(cell); form != NumberForm::none) {
-      census_.add_number(cell, place, form);
-    } else if (!is_missing_word(cell)) {
-      census_.add(cell, place, short_year_first);
+    double value = missing;
+    if (!cell.empty() && !(has_codes && conventions.missing_codes.has(cell))) {
+      PlainNumber number(cell);
+      is_plain = is_plain && (number.read(value) || is_missing_word(cell));
+      if (number.form() != NumberForm::none) {
+        census_.add_number(cell, place, 1, number.form());
+      } else if (others.size() == most_remembered) {
+        count(cell, place, 1);
+      } else {
+        const std::size_t other = others.number_of(cell);
+        if (other == repeats.size()) repeats.push_back({place, 0});
+        ++repeats[other].times;
+      }
     }
+    if (is_plain) values.push_back(value);
   });
+  for (std::size_t i = 0; i < others.size(); ++i) count(others[i], repeats[i].first_place, repeats[i].times);
+  if (is_plain) plain_values_ = std::move(values);
 }
 
 void ColumnReader::share_decimal(Conventions& conventions) const {
@@ -59,6 +87,7 @@ Column ColumnReader::read(const Block& block, const Conventions& conventions) {
   }
   if (!block.empty() && !block[0].columns[request_.column].is_text()) return read_declared(block, conventions);
   const ColumnType type = request_.type ? *request_.type : infer_type(block, conventions);
+  if (type == ColumnType::category || type == ColumnType::date) plain_values_.reset();
   if (type == ColumnType::date) return read_dates(block, conventions);
   if (type != ColumnType::category) return read_numbers(block, conventions, type);
   Column column = read_category(block, conventions);
@@ -99,7 +128,8 @@ Column ColumnReader::read_declared(const Block& block, const Conventions& conven
 }
 
 Column ColumnReader::read_category(const Block& block, const Conventions& conventions) const {
-  std::unordered_map<std::string_view, std::int32_t> code_of;
+  DistinctTexts distinct;
+  std::vector<std::int32_t> code_of;
   std::vector<std::string> levels;
   std::vector<std::int32_t> codes;
   codes.reserve(count_rows(block));
@@ -107,12 +137,14 @@ Column ColumnReader::read_category(const Block& block, const Conventions& conven
     const Cells& cells = batch.columns[request_.column];
     for (std::size_t row = 0; row < cells.texts.size(); ++row) {
       const std::string_view cell = cells.declared ? cells.texts[row] : unpadded(cells.texts[row]);
-      const auto [entry, is_new] = code_of.try_emplace(cell, -1);
-      if (is_new && !cell.empty() && !conventions.missing_codes.has(cell)) {
-        entry->second = static_cast<std::int32_t>(levels.size());
-        levels.push_back(request_.stored != nullptr ? as_stored(cell, *request_.stored) : std::string(cell));
+      const std::size_t number = distinct.number_of(cell);
+      if (number == code_of.size()) {
+        const bool is_level = !cell.empty() && !conventions.missing_codes.has(cell);
+        code_of.push_back(is_level ? static_cast<std::int32_t>(levels.size()) : -1);
+        if (is_level)
+          levels.push_back(request_.stored != nullptr ? as_stored(cell, *request_.stored) : std::string(cell));
       }
-      codes.push_back(entry->second);
+      codes.push_back(code_of[number]);
     }
   }
   return Column::category(request_.name, codes, levels);
@@ -121,14 +153,17 @@ Column ColumnReader::read_category(const Block& block, const Conventions& conven
 Column ColumnReader::read_numbers(const Block& block, const Conventions& conventions, ColumnType type) {
   const char decimal = settle_decimal(conventions);
   const MissingCodes& codes = conventions.missing_codes;
+  if (auto plain = std::exchange(plain_values_, {}); plain && decimal == '.') {
+    if (codes.has_numbers())
+      std::replace_if(
+          plain->begin(), plain->end(), [&](double value) { return codes.has(value); }, missing);
+    return {{request_.name, type, {}, {}, codes.texts()}, std::move(*plain)};
+  }
   std::vector<double> values;
   values.reserve(count_rows(block));
   for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t place) {
-    double plain = 0;
-    if (decimal == '.' && codes.empty() && parse_whole(cell, plain)) {
-      values.push_back(plain);
-    } else if (const auto number = read_number(cell, decimal)) {
-      values.push_back(codes.has_numbers() && codes.has(*number) ? missing : *number);
+    if (const auto number = read_number(cell, decimal)) {
+      values.push_back(codes.has(*number) || codes.has(cell) ? missing : *number);
     } else if (is_missing_word(cell) || codes.has(cell)) {
       values.push_back(missing);
     } else if (const auto truth = read_boolean(cell)) {
@@ -150,10 +185,18 @@ Column ColumnReader::read_dates(const Block& block, const Conventions& conventio
   const std::size_t order = settle_date_order(conventions);
   std::vector<double> values;
   values.reserve(count_rows(block));
-  for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t /*place*/) {
+  const auto seconds_of = [&](std::string_view cell) {
     const auto date =
         conventions.missing_codes.has(cell) ? std::nullopt : read_date(cell, date_orders.at(order) == "ymd");
-    values.push_back(date ? date->seconds.at(order) : missing);
+    return date ? date->seconds.at(order) : missing;
+  };
+  DistinctTexts distinct;
+  std::vector<double> remembered;
+  for_each_cell(block, request_.column, [&](std::string_view cell, std::uint64_t /*place*/) {
+    if (distinct.size() == most_remembered) return values.push_back(seconds_of(cell));
+    const std::size_t number = distinct.number_of(cell);
+    if (number == remembered.size()) remembered.push_back(seconds_of(cell));
+    values.push_back(remembered[number]);
   });
   return {{request_.name, ColumnType::date, {}, date_order_, conventions.missing_codes.texts()}, std::move(values)};
 }

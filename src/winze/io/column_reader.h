@@ -32,7 +32,7 @@ class ColumnReader {
   const ColumnRequest& request() const { return request_; }
 
   // For each block, first `survey` every column, then `share_decimal`, then `read`.
-  void survey(const Block& block, const Conventions& conventions);
+  void survey(const Block& block, const Conventions& conventions, bool will_read);
   void share_decimal(Conventions& conventions) const;
   Column read(const Block& block, const Conventions& conventions);
 
@@ -58,6 +58,8 @@ class ColumnReader {
 
   ColumnRequest request_;
   Census census_;
+  // Of the block last surveyed, if each cell is missing or a number as programs write it.
+  std::optional<std::vector<double>> plain_values_;
   char decimal_ = 0;  // once a value has depended on it
   std::string date_order_;
   std::string remark_;

@@ -23,8 +23,10 @@ namespace {
 
 using RecordBatch = std::shared_ptr<arrow::RecordBatch>;
 
+// Each column of a block has a fixed cost, so a wide table takes more cells at a time.
 std::int64_t rows_per_block(std::size_t columns) {
-  return std::clamp<std::int64_t>(2'000'000 / static_cast<std::int64_t>(columns + 1), 16, 1 << 16);
+  const std::int64_t usual = 2'000'000 / static_cast<std::int64_t>(columns + 1);
+  return std::clamp<std::int64_t>(std::max(usual, std::min<std::int64_t>(4 * usual, 1'000)), 16, 1 << 16);
 }
 
 void add_leaves(const parquet::arrow::SchemaField& field, std::vector<int>& leaves) {

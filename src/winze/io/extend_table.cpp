@@ -120,7 +120,8 @@ Extended extend_table(Input& input, const ReadOptions& options, const Extension&
   for (const CopiedColumn& column : copied) columns.push_back(column.column);
   const auto writer = open_writer(output, copied, context);
   Extended done;
-  reader.for_each_block(std::move(requests), columns, [&](const Table& table, const Block& block) {
+  const char line_separator = extension.kept ? 0 : separator_of(format);
+  reader.for_each_block(std::move(requests), columns, line_separator, [&](const Table& table, const Block& block) {
     const Table computed = compute(conform(table, extension.needed));
     if (done.rows == 0) require_new_names(copied, computed);
     writer->write(block, computed.width() > 0 ? computed : Table({}, table.rows()));

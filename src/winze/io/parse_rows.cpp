@@ -2,122 +2,123 @@
 
 #include <arrow/buffer.h>
 #include <arrow/csv/chunker.h>
-#include <arrow/csv/parser.h>
 
-#include <numeric>
+#include <cstring>
 
 #include "winze/base/limits.h"
 #include "winze/base/text.h"
 #include "winze/io/arrow_status.h"
 #include "winze/io/records.h"
 #include "winze/io/spelling.h"
+#include "winze/io/split_rows.h"
 
 namespace winze::io {
 namespace {
 
-using Parser = arrow::csv::BlockParser;
-
-arrow::csv::ParseOptions parse_options(char separator) {
-  auto options = arrow::csv::ParseOptions::Defaults();
-  options.delimiter = separator;
-  options.newlines_in_values = true;
-  options.ignore_empty_lines = false;  // so that rows and lines can be matched
-  return options;
-}
-
-// Nothing where a row has another width.
-std::unique_ptr<Parser> parse_even_rows(std::string_view text, const Layout& layout, std::size_t lines) {
-  auto parser = std::make_unique<Parser>(parse_options(layout.separator), static_cast<std::int32_t>(layout.usual_width),
-                                         -1, static_cast<std::int32_t>(lines + 1));
-  std::uint32_t parsed = 0;
-  const arrow::Status status = parser->ParseFinal(text, &parsed);
-  if (status.IsInvalid()) return nullptr;
-  check(status);
-  return parser;
-}
-
-// Calls visit(row, cell, is_quoted).
-template <class Visit>
-void visit_column(const Parser& parser, std::size_t column, const Visit& visit) {
-  std::size_t row = 0;
-  check(parser.VisitColumn(static_cast<std::int32_t>(column),
-                           [&](const std::uint8_t* bytes, std::uint32_t size, bool is_quoted, auto... /*more*/) {
-                             visit(row++, std::string_view(reinterpret_cast<const char*>(bytes), size), is_quoted);
-                             return arrow::Status::OK();
-                           }));
-}
-
-std::vector<std::uint64_t> lines_of_rows(const Parser& parser, std::uint64_t first_line, std::size_t lines) {
-  std::vector<std::uint64_t> places(parser.num_rows(), 1);
-  for (int column = 0; lines != places.size() && column < parser.num_cols(); ++column) {
-    visit_column(parser, column, [&](std::size_t row, std::string_view cell, bool is_quoted) {
-      if (is_quoted) places[row] += count_line_ends(cell);
-    });
-  }
-  std::exclusive_scan(places.begin(), places.end(), places.begin(), first_line);
-  return places;
-}
-
 // A table of one column writes a missing value as "".
-Rows filled_rows(const Parser& parser, std::size_t width) {
-  std::vector<char> is_filled(parser.num_rows());
-  std::size_t filled = 0;
-  for (std::size_t column = 0; column < width && filled < is_filled.size(); ++column) {
-    visit_column(parser, column, [&](std::size_t row, std::string_view cell, bool is_quoted) {
-      if (is_filled[row] != 0 || (unpadded(cell).empty() && !(is_quoted && width == 1))) return;
-      is_filled[row] = 1;
-      ++filled;
-    });
-  }
-  Rows rows = all_rows(is_filled.size());
-  std::erase_if(rows, [&](Row row) { return is_filled[row] == 0; });
+Rows filled_rows(const SplitRows& split, std::size_t width) {
+  std::string room;
+  Rows rows = all_rows(split.rows());
+  std::erase_if(rows, [&](Row row) {
+    for (std::size_t column = 0; column < width; ++column) {
+      if (!unpadded(split.cell(row, column, room)).empty()) return false;
+    }
+    return width > 1 || !split.written(row, 0).starts_with('"');
+  });
   return rows;
 }
 
-void check_cells(const Parser& parser, const Layout& layout, const std::vector<std::uint64_t>& places) {
-  for (std::size_t column = layout.titles.size(); column < layout.usual_width; ++column) {
-    visit_column(parser, column, [&](std::size_t row, std::string_view cell, bool /*is_quoted*/) {
-      if (!is_filler(cell)) refuse_ragged(places[row], layout.usual_width, layout);
-    });
-  }
-  for (std::size_t column = 0; parser.num_bytes() > limits::field_bytes && column < layout.titles.size(); ++column) {
-    visit_column(parser, column, [&](std::size_t row, std::string_view cell, bool /*is_quoted*/) {
-      if (cell.size() <= limits::field_bytes) return;
-      fail("a cell on line {} has {} bytes; the limit is {}", places[row], with_commas(cell.size()),
+// From the row's first cell to the last one that has a title.
+std::string_view titled_part(const SplitRows& split, Row row, const Layout& layout) {
+  return {split.text.data() + split.starts[row], split.written(row, layout.titles.size() - 1).end()};
+}
+
+void check_cells(const SplitRows& split, const Layout& layout) {
+  std::string room;
+  for (Row row = 0; row < split.rows(); ++row) {
+    for (std::size_t column = layout.titles.size(); column < layout.usual_width; ++column) {
+      if (!is_filler(split.cell(row, column, room))) refuse_ragged(split.lines[row], layout.usual_width, layout);
+    }
+    if (titled_part(split, row, layout).size() <= limits::field_bytes) continue;
+    for (std::size_t column = 0; column < layout.titles.size(); ++column) {
+      const std::size_t size = split.cell(row, column, room).size();
+      if (size <= limits::field_bytes) continue;
+      fail("a cell on line {} has {} bytes; the limit is {}", split.lines[row], with_commas(size),
            with_commas(limits::field_bytes));
-    });
+    }
   }
+}
+
+Texts column_texts(const SplitRows& split, const Rows& rows, std::size_t column) {
+  // Copying a fixed count takes one instruction, and the next cell overwrites what was too much.
+  constexpr std::size_t short_cell = 16;
+  std::size_t most_bytes = 0;
+  for (const Row row : rows) most_bytes += split.written(row, column).size();
+  std::string bytes(most_bytes + short_cell, '\0');
+  std::vector<std::uint32_t> ends(rows.size());
+  std::string room;
+  char* const first = bytes.data();
+  char* out = first;
+  std::uint32_t* end = ends.data();
+  for (const Row row : rows) {
+    const std::string_view cell = split.cell(row, column, room);
+    split.prefetch_right_of(row, column);
+    if (cell.size() <= short_cell && cell.data() != room.data() &&
+        split.text.end() - cell.begin() >= std::ptrdiff_t{short_cell}) {
+      std::memcpy(out, cell.data(), short_cell);
+    } else {
+      std::memcpy(out, cell.data(), cell.size());
+    }
+    out += cell.size();
+    *end++ = out - first;
+  }
+  bytes.resize(out - first);
+  return {std::move(bytes), std::move(ends)};
 }
 
 }  // namespace
 
 std::size_t whole_rows_length(std::string_view text, char separator) {
   if (text.find('"') == std::string_view::npos) return text.find_last_of("\r\n") + 1;
+  auto options = arrow::csv::ParseOptions::Defaults();
+  options.delimiter = separator;
+  options.newlines_in_values = true;
+  options.ignore_empty_lines = false;
   std::shared_ptr<arrow::Buffer> whole;
   std::shared_ptr<arrow::Buffer> rest;
-  check(
-      arrow::csv::MakeChunker(parse_options(separator))->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
+  check(arrow::csv::MakeChunker(options)->Process(std::make_shared<arrow::Buffer>(text), &whole, &rest));
   return whole->size();
 }
 
-ParsedRows parse_rows(std::string_view text, const Layout& layout, std::span<const std::size_t> columns,
-                      std::uint64_t first_line, std::size_t lines) {
-  auto parser = has_padded_quote(text, layout.separator) ? nullptr : parse_even_rows(text, layout, lines);
-  if (!parser) parser = parse_even_rows(evened_rows(text, layout, first_line), layout, lines);
-  if (!parser) fail("the quotes from line {} on do not pair up", first_line);
-
-  Batch batch{lines_of_rows(*parser, first_line, lines), std::vector<Cells>(layout.titles.size())};
-  check_cells(*parser, layout, batch.places);
-  for (const std::size_t column : columns) {
-    Texts& texts = batch.columns[column].texts;
-    std::size_t bytes = 0;
-    visit_column(*parser, column, [&](std::size_t, std::string_view cell, bool) { bytes += cell.size(); });
-    texts.reserve(batch.rows(), bytes);
-    visit_column(*parser, column, [&](std::size_t, std::string_view cell, bool) { texts.push_back(cell); });
+ParsedRows parse_rows(std::string_view text, const Layout& layout, const Selection& selection,
+                      std::uint64_t first_line) {
+  std::string evened;
+  auto split = split_rows(text, layout.separator, layout.usual_width, first_line);
+  if (!split) {
+    evened = evened_rows(text, layout, first_line);
+    split = split_rows(evened, layout.separator, layout.usual_width, first_line);
   }
-  const Rows filled = filled_rows(*parser, layout.titles.size());
-  const std::size_t empty_rows = batch.rows() - filled.size();
-  return {empty_rows == 0 ? std::move(batch) : batch.take(filled), empty_rows};
+  if (!split) fail("the quotes from line {} on do not pair up", first_line);
+  check_cells(*split, layout);
+
+  const Rows rows = filled_rows(*split, layout.titles.size());
+  Batch batch{{}, std::vector<Cells>(layout.titles.size())};
+  batch.places.reserve(rows.size());
+  for (const Row row : rows) batch.places.push_back(split->lines[row]);
+  const auto keep = [&](std::span<const std::size_t> columns) {
+    for (const std::size_t column : columns) {
+      Texts& texts = batch.columns[column].texts;
+      if (texts.size() == 0) texts = column_texts(*split, rows, column);
+    }
+  };
+  keep(selection.read);
+  if (selection.line_separator == layout.separator && !split->has_stray_quotes) {
+    batch.lines.reserve(rows.size(), split->text.size());
+    for (const Row row : rows) batch.lines.push_back(titled_part(*split, row, layout));
+  } else {
+    keep(selection.copied);
+  }
+  return {std::move(batch), split->blank_lines + split->rows() - rows.size()};
 }
 
 }  // namespace winze::io

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "winze/io/batch.h"
-#include "winze/io/layout.h"
+#include "winze/io/source.h"
 
-// Delimited text through Arrow's parser.
 namespace winze::io {
 
 // The length of the whole rows that `text` starts with.
@@ -14,8 +13,8 @@ struct ParsedRows {
   std::size_t empty_rows = 0;  // left out
 };
 
-// `text` is whole rows on `lines` lines. Only `columns` are kept.
-ParsedRows parse_rows(std::string_view text, const Layout& layout, std::span<const std::size_t> columns,
-                      std::uint64_t first_line, std::size_t lines);
+// `text` is whole rows. Only the selected columns are kept.
+ParsedRows parse_rows(std::string_view text, const Layout& layout, const Selection& selection,
+                      std::uint64_t first_line);
 
 }  // namespace winze::io

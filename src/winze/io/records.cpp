@@ -55,15 +55,6 @@ std::size_t count_line_ends(std::string_view text) {
 
 bool is_filler(std::string_view cell) { return cell.find_first_not_of(" \t\r\n,;") == nowhere; }
 
-bool has_padded_quote(std::string_view text, char separator) {
-  for (std::size_t at = text.find('"'); at != nowhere; at = text.find('"', at + 1)) {
-    if (at == 0 || text[at - 1] != ' ') continue;
-    const std::size_t before = text.find_last_not_of(' ', at - 1);
-    if (before == nowhere || text[before] == separator || text[before] == '\n') return true;
-  }
-  return false;
-}
-
 void append_cell(std::string& out, std::string_view cell, char separator) {
   const auto is_special = [&](char letter) {
     return letter == separator || letter == '"' || letter == '\n' || letter == '\r';
@@ -73,8 +64,11 @@ void append_cell(std::string& out, std::string_view cell, char separator) {
     return;
   }
   out += '"';
-  for (const char letter : cell) out.append(letter == '"' ? 2 : 1, letter);
-  out += '"';
+  for (std::size_t quote = cell.find('"'); quote != nowhere; quote = cell.find('"')) {
+    out.append(cell.substr(0, quote + 1)) += '"';
+    cell.remove_prefix(quote + 1);
+  }
+  out.append(cell) += '"';
 }
 
 }  // namespace winze::io

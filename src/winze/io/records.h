@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Rows of any width, one at a time: for the top of a file, and for rows that Arrow's parser would refuse.
+// Rows of any width, one at a time: for the top of a file, and for rows that `split_rows` refuses.
 namespace winze::io {
 
 struct Record {
@@ -21,9 +21,6 @@ std::size_t count_line_ends(std::string_view text);
 
 // Blank, or only stray separators such as ",,,".
 bool is_filler(std::string_view cell);
-
-// Whether a quote follows a separator and spaces, as in `1, "a"`.
-bool has_padded_quote(std::string_view text, char separator);
 
 // Appends `cell`, in quotes where it needs them.
 void append_cell(std::string& out, std::string_view cell, char separator);

@@ -10,6 +10,7 @@ namespace winze::io {
 struct Selection {
   std::vector<std::size_t> read;
   std::vector<std::size_t> copied;
+  char line_separator = 0;  // set if every column is copied, in order, to text with this separator
 };
 
 // The rows of a table in any format, from first to last. Its messages leave the file's name to the caller.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -44,20 +45,52 @@ std::optional<double> read_number(std::string_view cell, char decimal);
 enum class NumberForm { none, unmarked, point, comma, point_or_thousands, comma_or_thousands };
 NumberForm number_form(std::string_view cell);
 
-// The same for a cell like -12 or 3.5, as most are; `none` for any other.
-inline NumberForm plain_number_form(std::string_view cell) {
-  const std::size_t first = cell.starts_with('-') ? 1 : 0;
-  std::size_t point = first;
-  while (point < cell.size() && is_digit(cell[point])) ++point;
-  if (point == first) return NumberForm::none;
-  if (point == cell.size()) return NumberForm::unmarked;
-  if (cell[point] != '.') return NumberForm::none;
-  for (std::size_t at = point + 1; at < cell.size(); ++at) {
-    if (!is_digit(cell[at])) return NumberForm::none;
+// A cell like -12 or 3.5, as most are. Any other has the form `none`.
+class PlainNumber {
+ public:
+  [[gnu::always_inline]] explicit PlainNumber(std::string_view cell) : cell_(cell) {
+    const std::size_t first = cell.starts_with('-') ? 1 : 0;
+    const std::size_t point = take_digits(first);
+    if (point == first) return;
+    if (point == cell.size()) {
+      form_ = NumberForm::unmarked;
+    } else if (cell[point] == '.' && take_digits(point + 1) == cell.size()) {
+      decimals_ = cell.size() - point - 1;
+      const bool could_group = decimals_ == 3 && point - first <= 3 && cell[first] != '0';
+      form_ = could_group ? NumberForm::point_or_thousands : NumberForm::point;
+    }
   }
-  const bool could_group = cell.size() - point == 4 && point - first <= 3 && cell[first] != '0';
-  return could_group ? NumberForm::point_or_thousands : NumberForm::point;
-}
+
+  NumberForm form() const { return form_; }
+
+  // `parse_whole` of any cell, but quicker where the digits and the power of ten are both exact as doubles.
+  [[gnu::always_inline]] bool read(double& value) const {
+    static constexpr std::array powers{1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                       1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    if (form_ == NumberForm::none || cell_.size() > powers.size() || digits_ >> 53 != 0) {
+      return parse_whole(cell_, value);
+    }
+    value = static_cast<double>(static_cast<std::int64_t>(digits_)) / powers[decimals_] *
+            (1 - 2 * static_cast<int>(cell_[0] == '-'));
+    return true;
+  }
+
+ private:
+  [[gnu::always_inline]] std::size_t take_digits(std::size_t at) {
+    const std::string_view cell = cell_;
+    std::uint64_t digits = digits_;
+    for (; at < cell.size() && is_digit(cell[at]); ++at) digits = 10 * digits + (cell[at] - '0');
+    digits_ = digits;
+    return at;
+  }
+
+  std::string_view cell_;
+  NumberForm form_ = NumberForm::none;
+  std::uint64_t digits_ = 0;
+  std::size_t decimals_ = 0;
+};
+
+inline NumberForm plain_number_form(std::string_view cell) { return PlainNumber(cell).form(); }
 
 // Digits that start with a needless zero, such as "007".
 inline bool is_zero_padded(std::string_view cell) {

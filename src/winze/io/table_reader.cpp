@@ -127,13 +127,13 @@ std::optional<Block> TableReader::next(const Selection& selection) {
   return block;
 }
 
-void TableReader::survey_block(const Block& block) {
-  context_.for_each(readers_.size(), [&](std::size_t j) { readers_[j].survey(block, conventions_); });
+void TableReader::survey_block(const Block& block, bool will_read) {
+  context_.for_each(readers_.size(), [&](std::size_t j) { readers_[j].survey(block, conventions_, will_read); });
   for (const ColumnReader& reader : readers_) reader.share_decimal(conventions_);
 }
 
 Table TableReader::read_block(Block& block, bool release_cells) {
-  survey_block(block);
+  survey_block(block, true);
   std::vector<std::size_t> uses(names().size());
   for (const ColumnReader& reader : readers_) ++uses[reader.request().column];
   std::vector<Column> columns(readers_.size(), Column(ColumnSpec{}, std::vector<double>{}));
@@ -155,7 +155,7 @@ Table TableReader::read_all(std::vector<ColumnRequest> requests, const std::opti
   Block whole;
   if (sampling) {
     Sampler sampler(*sampling, selection.read.size(), context_);
-    while (auto block = next(selection)) sampler.add(std::move(*block));
+    stream(selection, [&](Block& block) { sampler.add(std::move(block)); });
     whole = sampler.finish();
     if (count_rows(whole) < rows_) {
       sample_ =
@@ -173,11 +173,29 @@ Table TableReader::read_all(std::vector<ColumnRequest> requests, const std::opti
   return table;
 }
 
+void TableReader::stream(const Selection& selection, FunctionRef<void(Block&)> use) {
+  for (auto block = next(selection); block;) {
+    // Reading and writing each have a serial part, which the other's work hides.
+    std::optional<Block> following;
+    for_each_in_order(context_, 2, [&](std::size_t stage) {
+      if (stage == 1) {
+        following = next(selection);
+      } else {
+        use(*block);
+        block->clear();
+      }
+    });
+    block = std::move(following);
+    context_.progress("reading", source_->share_done());
+  }
+}
+
 void TableReader::for_each_block(std::vector<ColumnRequest> requests, const std::vector<std::size_t>& copied,
-                                 FunctionRef<void(const Table&, const Block&)> use) {
+                                 char line_separator, FunctionRef<void(const Table&, const Block&)> use) {
   Selection selection = start(std::move(requests));
   selection.copied = copied;
-  while (auto block = next(selection)) use(read_block(*block, false), *block);
+  selection.line_separator = line_separator;
+  stream(selection, [&](Block& block) { use(read_block(block, false), block); });
 }
 
 const std::vector<ColumnReader>& TableReader::survey(const std::vector<std::size_t>& columns,
@@ -185,11 +203,10 @@ const std::vector<ColumnReader>& TableReader::survey(const std::vector<std::size
   std::vector<ColumnRequest> requests;
   requests.reserve(columns.size());
   for (const std::size_t column : columns) requests.push_back(request(column));
-  const Selection selection = start(std::move(requests));
-  while (const auto block = next(selection)) {
-    survey_block(*block);
-    use(*block);
-  }
+  stream(start(std::move(requests)), [&](const Block& block) {
+    survey_block(block, false);
+    use(block);
+  });
   return readers_;
 }
 

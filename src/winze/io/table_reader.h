@@ -36,8 +36,8 @@ class TableReader {
   Table read_all(std::vector<ColumnRequest> requests, const std::optional<Sampling>& sampling = {});
 
   // In bounded memory; the requests should give types. `use` also gets the cells of the `copied` columns, and is
-  // called at least once.
-  void for_each_block(std::vector<ColumnRequest> requests, const std::vector<std::size_t>& copied,
+  // called at least once, on any thread, while the next block is read. For `line_separator`, see Selection.
+  void for_each_block(std::vector<ColumnRequest> requests, const std::vector<std::size_t>& copied, char line_separator,
                       FunctionRef<void(const Table&, const Block&)> use);
 
   // Only looks at the cells of `columns`, which `use` also gets. Gives the readers that have seen them all.
@@ -51,7 +51,8 @@ class TableReader {
  private:
   Selection start(std::vector<ColumnRequest> requests);
   std::optional<Block> next(const Selection& selection);
-  void survey_block(const Block& block);
+  void stream(const Selection& selection, FunctionRef<void(Block&)> use);
+  void survey_block(const Block& block, bool will_read);
   Table read_block(Block& block, bool release_cells);
 
   std::string file_name_;

@@ -11,6 +11,8 @@ bool is_gzip(const std::string& path) { return folded(path).ends_with(".gz"); }
 
 }  // namespace
 
+char separator_of(Format format) { return format == Format::csv ? ',' : format == Format::tsv ? '\t' : '\0'; }
+
 Format output_format(const std::string& path) {
   const std::filesystem::path lower = folded(path);
   const std::string ending = (is_gzip(path) ? lower.stem() : lower).extension();
@@ -26,7 +28,7 @@ std::unique_ptr<TableWriter> open_writer(const std::string& path, std::vector<Co
   if (format == Format::parquet || format == Format::feather) {
     return open_columnar_writer(path, format, std::move(copied), context);
   }
-  return open_text_writer(path, format == Format::tsv ? '\t' : ',', is_gzip(path), std::move(copied), context);
+  return open_text_writer(path, separator_of(format), is_gzip(path), std::move(copied), context);
 }
 
 void write_table(const Table& table, const std::string& path, Context& context) {

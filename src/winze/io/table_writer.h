@@ -30,6 +30,9 @@ class TableWriter {
 
 enum class Format { csv, tsv, parquet, feather };
 
+// 0 for a format that is not text.
+char separator_of(Format format);
+
 // By the extension, before any ".gz". A path with none, such as "-", is CSV; any other is refused.
 Format output_format(const std::string& path);
 

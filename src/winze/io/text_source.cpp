@@ -16,7 +16,6 @@ constexpr std::size_t longest_row = std::size_t{32} << 20;
 struct Piece {
   std::string_view text;
   std::uint64_t first_line;
-  std::size_t lines;
 };
 
 class TextSource : public Source {
@@ -47,16 +46,11 @@ class TextSource : public Source {
     if (pieces.empty()) {
       return is_first ? std::optional(Block{Batch{{}, std::vector<Cells>(titles().size())}}) : std::nullopt;
     }
-    std::vector<std::size_t> columns = selection.read;
-    columns.insert(columns.end(), selection.copied.begin(), selection.copied.end());
-    std::sort(columns.begin(), columns.end());
-    columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-
     Block block(pieces.size());
     std::atomic<std::size_t> empty_rows = 0;
     for_each_in_order(context_, pieces.size(), [&](std::size_t i) {
       if (!is_first) require_utf8(pieces[i].text, pieces[i].first_line);
-      ParsedRows parsed = parse_rows(pieces[i].text, layout_, columns, pieces[i].first_line, pieces[i].lines);
+      ParsedRows parsed = parse_rows(pieces[i].text, layout_, selection, pieces[i].first_line);
       block[i] = std::move(parsed.batch);
       empty_rows += parsed.empty_rows;
     });
@@ -96,9 +90,15 @@ class TextSource : public Source {
     totals_line_ = line_ + count_line_ends(pending_);
   }
 
+  // A piece fits the cache, unless that would leave a wide table with too few rows in it.
+  std::size_t piece_bytes() const {
+    return std::clamp<std::size_t>(512 * layout_.usual_width, 1 << 18, 3 * block_bytes);
+  }
+
   // The first block is cut from the text that the constructor has checked.
   std::vector<Piece> next_pieces(bool is_first) {
-    for (std::size_t wanted = is_first ? 0 : block_bytes;; wanted = pending_.size() + block_bytes) {
+    const std::size_t usual = std::clamp(8 * piece_bytes(), block_bytes, 3 * block_bytes);
+    for (std::size_t wanted = is_first ? 0 : usual;; wanted = pending_.size() + block_bytes) {
       fill(wanted);
       if (at_end_) drop_totals();
       std::vector<Piece> pieces = cut(whole_lines());
@@ -112,17 +112,15 @@ class TextSource : public Source {
   }
 
   std::vector<Piece> cut(std::string_view text) {
-    // A piece fits the cache, unless that would leave a wide table with too few rows in it.
-    const std::size_t piece_bytes = std::max<std::size_t>(1 << 18, 128 * layout_.usual_width);
     std::vector<Piece> pieces;
-    for (std::size_t window = piece_bytes; !text.empty();) {
+    for (std::size_t window = piece_bytes(); !text.empty();) {
       std::size_t length = whole_rows_length(text.substr(0, window), layout_.separator);
       if (length == 0 && window >= text.size()) break;
-      window = length == 0 ? 2 * window : piece_bytes;
+      window = length == 0 ? 2 * window : piece_bytes();
       if (length == 0) continue;
       if (text.substr(length - 1).starts_with("\r\n")) ++length;
-      pieces.push_back({text.substr(0, length), line_, count_line_ends(text.substr(0, length))});
-      line_ += pieces.back().lines;
+      pieces.push_back({text.substr(0, length), line_});
+      line_ += count_line_ends(pieces.back().text);
       text.remove_prefix(length);
     }
     return pieces;

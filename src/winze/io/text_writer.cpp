@@ -1,7 +1,7 @@
 #include <arrow/util/compression.h>
-#include <fmt/compile.h>
 
 #include "winze/base/safe_file.h"
+#include "winze/base/spell.h"
 #include "winze/io/arrow_cells.h"
 #include "winze/io/arrow_status.h"
 #include "winze/io/records.h"
@@ -29,29 +29,18 @@ class TextWriter : public TableWriter {
       : file_(path), separator_(separator), gzip_(gzip), copied_(std::move(copied)), context_(context) {}
 
   void write(const Block& block, const Table& computed) override {
-    std::vector<Texts> spelled(block.size() * copied_.size());
-    std::vector<const Texts*> texts(spelled.size());
-    for_each_in_order(context_, block.size(), [&](std::size_t i) {
-      for_each_in_order(context_, copied_.size(), [&](std::size_t j) {
-        const Cells& cells = block[i].columns[copied_[j].column];
-        const std::size_t at = i * copied_.size() + j;
-        if (cells.original) spelled[at] = original_texts(cells, copied_[j].name);
-        texts[at] = cells.original ? &spelled[at] : &cells.texts;
-      });
-    });
-
-    const std::size_t step = 1 + 50'000 / (copied_.size() + computed.width() + 1);
+    const std::size_t step = std::max<std::size_t>(100'000 / (copied_.size() + computed.width() + 1), 64);
     std::vector<Stretch> stretches;
     for (std::size_t i = 0, done = 0; done < computed.rows(); ++i) {
-      const std::size_t rows = block.empty() ? computed.rows() : block[i].rows();
-      for (std::size_t row = 0; row < rows; row += step) {
-        stretches.push_back({std::span(texts).subspan(i * copied_.size(), copied_.size()), row, done + row,
-                             std::min(step, rows - row)});
-      }
+      const Batch* batch = block.empty() ? nullptr : &block[i];
+      const std::size_t rows = batch == nullptr ? computed.rows() : batch->rows();
+      for (std::size_t row = 0; row < rows; row += step)
+        stretches.push_back({batch, row, done + row, std::min(step, rows - row)});
       done += rows;
     }
     std::vector<std::string> lines(stretches.size());
-    context_.for_each(lines.size(), [&](std::size_t i) { lines[i] = packed(lines_of(stretches[i], computed)); });
+    for_each_in_order(context_, lines.size(),
+                      [&](std::size_t i) { lines[i] = packed(lines_of(stretches[i], computed)); });
     if (!std::exchange(has_header_, true)) file_.write(packed(header(computed)));
     for (const std::string& text : lines) file_.write(text);
   }
@@ -61,10 +50,17 @@ class TextWriter : public TableWriter {
  private:
   // Rows of one batch.
   struct Stretch {
-    std::span<const Texts* const> copied;
+    const Batch* batch;  // null if nothing is copied
     std::size_t row_in_batch;
     std::size_t row_in_table;
     std::size_t rows;
+  };
+
+  // The copied cells of a stretch: those of one column, or whole lines.
+  struct Part {
+    const Texts* texts;
+    std::size_t first_row;
+    bool may_need_quotes;
   };
 
   std::string packed(std::string text) const { return gzip_ ? gzip_member(text) : std::move(text); }
@@ -77,11 +73,42 @@ class TextWriter : public TableWriter {
     return line;
   }
 
+  // `spelled` gets the text of columns that have none.
+  std::vector<Part> parts_of(const Stretch& stretch, std::vector<Texts>& spelled) const {
+    if (copied_.empty()) return {};
+    if (stretch.batch->lines.size() > 0) return {{&stretch.batch->lines, stretch.row_in_batch, false}};
+    std::vector<Part> parts;
+    spelled.reserve(copied_.size());
+    for (const CopiedColumn& column : copied_) {
+      const Cells& cells = stretch.batch->columns[column.column];
+      if (cells.original) spelled.push_back(original_texts(cells, stretch.row_in_batch, stretch.rows, column.name));
+      const Texts& texts = cells.original ? spelled.back() : cells.texts;
+      const std::size_t first = cells.original ? 0 : stretch.row_in_batch;
+      const std::string_view all(texts[first].begin(), texts[first + stretch.rows - 1].end());
+      const auto has = [&](char letter) { return all.find(letter) != std::string_view::npos; };
+      parts.push_back({&texts, first, has(separator_) || has('"') || has('\n') || has('\r')});
+    }
+    return parts;
+  }
+
   std::string lines_of(const Stretch& stretch, const Table& computed) const {
+    constexpr std::size_t usual_number = 20;
+    std::vector<Texts> spelled;
+    const std::vector<Part> parts = parts_of(stretch, spelled);
+    std::size_t row_bytes = usual_number * computed.width();
+    for (const Part& part : parts) row_bytes += part.texts->bytes() / part.texts->size() + 4;
     std::string out;
+    out.reserve(row_bytes * stretch.rows);
     for (std::size_t row = 0; row < stretch.rows; ++row) {
       const std::size_t start = out.size();
-      for (const Texts* texts : stretch.copied) append(out, (*texts)[stretch.row_in_batch + row]);
+      for (const Part& part : parts) {
+        const std::string_view cell = (*part.texts)[part.first_row + row];
+        if (part.may_need_quotes) {
+          append(out, cell);
+        } else {
+          out.append(cell) += separator_;
+        }
+      }
       for (const Column& column : computed.columns()) append(out, column.spec(), column[stretch.row_in_table + row]);
       end_line(out, start);
     }
@@ -94,12 +121,12 @@ class TextWriter : public TableWriter {
   }
 
   void append(std::string& out, const ColumnSpec& spec, double value) const {
-    if (spec.type != ColumnType::number || std::isnan(value))
-      return append(out, spreadsheet_text(value_text(spec, value)));
-    std::array<char, 40> digits;
-    char* end = fmt::format_to(digits.data(), FMT_COMPILE("{}"), value + 0.0);
+    if (std::isnan(value)) return append(out, "");
+    if (spec.type != ColumnType::number) return append(out, spreadsheet_text(value_text(spec, value)));
+    std::array<char, spelling_room> digits;
+    char* end = spell(digits.data(), value + 0.0);
     *end++ = separator_;
-    out.append(digits.data(), end);
+    out.append(digits.data(), end - digits.data());
   }
 
   // A line with one empty cell is written "", since readers skip blank lines.
