@@ -181,7 +181,7 @@ Vector minimize_lbfgs(const Design& design, RowFit fit, const ActiveSetSolver::L
   constexpr int most_leaps = 20;
   // Squared error is expected to be solved outright, and seldom takes many steps more for it.
   const double tolerance = fit.is_quadratic() ? limits.tolerance / 1000 : limits.tolerance;
-  const double usual_steps = fit.is_quadratic() ? 50 : 12;
+  const double usual_steps = fit.is_quadratic() ? 50 : 8;
   Position position(design, fit, limits.l2, context);
   Preconditioner preconditioner(design, fit, limits.l2, context);
   History history;
