@@ -15,6 +15,8 @@ from ._core import Column, Table
 
 # A shorter frame's numbers are copied out in one call; a taller one's are read in place, column by column.
 _TALL = 20_000
+# Up to this many cells, a Python loop is quicker than waking the threads of Polars.
+_TINY = 128
 _NO_FRAMES = (np.ndarray, list, tuple)
 
 
@@ -178,7 +180,9 @@ def _narwhals_parts(frame: Any) -> _Parts:
 
     def numbers_at(positions: list[int]) -> NDArray[Any]:
         whole = positions == list(range(len(is_plain)))
-        return np.asarray((frame if whole else frame[:, positions]).to_numpy())
+        part = frame if whole else frame[:, positions]
+        is_tiny = is_polars_frame(part) and 0 < len(part) * len(positions) <= _TINY
+        return np.array(part.rows(), np.float64) if is_tiny else np.asarray(part.to_numpy())
 
     def column_at(name: str, j: int) -> Column:
         import narwhals as nw
