@@ -33,8 +33,8 @@ def screen_runner(client: Any) -> Callable[[bytes, int], list[bytes]] | None:
 
 def _spread(client: Any, job: bytes, blocks: int) -> list[bytes]:
     count = min(blocks, max(_FEWEST_TASKS, _TASKS_PER_THREAD * sum(client.nthreads().values())))
-    # Later blocks take longer, so they are dealt out like cards, from the last.
-    batches = [list(range(blocks - 1 - first, -1, -count)) for first in range(count)]
+    # Later blocks take longer, so they are dealt out like cards, from the last. A time limit spares the earliest.
+    batches = [sorted(range(blocks - 1 - first, -1, -count)) for first in range(count)]
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # Scattered data dies with its worker. As part of a task, the job stays with the scheduler.

@@ -202,3 +202,20 @@ def test_refusals(wide):
         clone(finder).fit(frame, dd.from_pandas(y, npartitions=2).map_partitions(lambda part: part[::-1]))
     with pytest.raises(ValueError, match='no column "c1"'):
         finder.transform(frame.drop(columns="c1"))
+
+
+def test_workers_skip_blocks_once_the_time_limit_has_passed():
+    rng = np.random.default_rng(0)
+    data = winze._datasets.read_dataset(rng.random((200, 40)), rng.random(200))
+    sizes = []
+
+    def late_workers(job, blocks):
+        time.sleep(0 if sizes else 1.7)
+        results = winze._core.screen_blocks(job, list(range(blocks)), 1)
+        sizes.append([len(hits) for hits in results])
+        return results
+
+    recipe = winze._core.discover(data, {"time_limit": 4.0}, 1, late_workers)
+    first, *later = sizes[0]
+    assert later and max(later) == 8 < first  # an empty list is only its count
+    assert "time limit" in recipe.text()

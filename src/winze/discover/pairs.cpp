@@ -82,9 +82,11 @@ void add_views(ScreenJob& job, const Search& search, const std::vector<Parent>& 
 std::vector<std::vector<ScreenHit>> run(const ScreenJob& job, const Search& search) {
   std::vector<std::vector<ScreenHit>> hits(job.blocks());
   if (search.runner) {
-    const std::vector<std::string> results = search.runner(job.to_bytes(), job.blocks());
+    const std::vector<std::string> results =
+        search.runner(job.to_bytes(search.deadline.left(time_for_candidates)), job.blocks());
     require(results.size() == hits.size(), "{} of the screen's {} blocks came back", results.size(), hits.size());
     std::transform(results.begin(), results.end(), hits.begin(), hits_from_bytes);
+    search.out_of_time();  // notes that the workers may have skipped blocks
     return hits;
   }
   const std::vector<float> column_scores = job.column_scores();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstring>
 #include <tuple>
 
@@ -28,6 +29,11 @@ std::vector<Item> take(std::string_view& bytes) {
   std::copy_n(bytes.data(), count * sizeof(Item), reinterpret_cast<char*>(items.data()));
   bytes.remove_prefix(count * sizeof(Item));
   return items;
+}
+
+// The only clock that machines share.
+double wall_clock() {
+  return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
 // One block's columns, row by row. Lanes past the last column repeat it.
@@ -150,8 +156,9 @@ std::vector<ScreenHit> ScreenJob::run_block(std::size_t block, const std::vector
   return hits;
 }
 
-std::string ScreenJob::to_bytes() const {
+std::string ScreenJob::to_bytes(double seconds) const {
   std::string bytes;
+  put(bytes, std::vector{wall_clock() + seconds});
   put(bytes, std::vector{rows, columns, anchors, kept});
   put(bytes, steps);
   put(bytes, form_ends);
@@ -161,6 +168,7 @@ std::string ScreenJob::to_bytes() const {
 }
 
 ScreenJob ScreenJob::from_bytes(std::string_view bytes) {
+  take<double>(bytes);
   const auto sizes = take<std::uint32_t>(bytes);
   return {sizes.at(0),           sizes.at(1),
           sizes.at(2),           sizes.at(3),
@@ -173,11 +181,13 @@ std::vector<ScreenHit> hits_from_bytes(std::string_view bytes) { return take<Scr
 std::vector<std::string> run_screen_blocks(std::string_view job, std::span<const std::size_t> blocks,
                                            Context& context) {
   const ScreenJob parsed = ScreenJob::from_bytes(job);
+  const double stop = take<double>(job).at(0);
   const std::vector<float> column_scores = parsed.column_scores();
   std::vector<std::string> results(blocks.size());
   context.for_each(blocks.size(), [&](std::size_t i) {
     require(blocks[i] < parsed.blocks(), "the pair screen has no block {}", blocks[i]);
-    put(results[i], parsed.run_block(blocks[i], column_scores, context));
+    const bool is_late = blocks[i] > 0 && wall_clock() >= stop;
+    put(results[i], is_late ? std::vector<ScreenHit>{} : parsed.run_block(blocks[i], column_scores, context));
   });
   return results;
 }

@@ -40,7 +40,8 @@ struct ScreenJob {
   std::vector<float> column_scores() const;
 
   // For the same version of winze on a machine of the same byte order.
-  std::string to_bytes() const;
+  // Once `seconds` have passed, whoever runs the job skips every block but the first.
+  std::string to_bytes(double seconds) const;
   static ScreenJob from_bytes(std::string_view bytes);
 };
 

@@ -15,11 +15,16 @@ class Deadline {
 
   // Whether this share of the time is used up. Whoever hears yes skips some work.
   bool passed(double share) const {
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    if (!seconds_ || spent.count() < share * *seconds_) return false;
+    if (left(share) > 0) return false;
     cut_short_ = true;
     return true;
   }
+  // Seconds until this share of the time is used up.
+  double left(double share) const {
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
+    return seconds_ ? share * *seconds_ - spent.count() : HUGE_VAL;
+  }
+
   bool cut_short() const { return cut_short_; }
 
  private:
