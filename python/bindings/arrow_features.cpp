@@ -1,10 +1,9 @@
 #include <nanobind/stl/pair.h>
-#include <sys/mman.h>
 
 #include <atomic>
-#include <cstdlib>
 
 #include "bindings.h"
+#include "column_room.h"
 #include "winze/formula/recipe.h"
 #include "winze/kernels/marks.h"
 
@@ -76,25 +75,12 @@ nb::capsule capsule_of(Part part, const char* name) {
           }};
 }
 
-// Not cleared. As in NumPy, a long column asks for huge pages, since small ones take longer to get than to fill.
-std::unique_ptr<double, void (*)(void*)> room_for(std::size_t rows) {
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  const std::size_t alignment = rows * sizeof(double) >= huge_page ? huge_page : 64;
-  const std::size_t bytes = (rows * sizeof(double) / alignment + 1) * alignment;
-  void* memory = std::aligned_alloc(alignment, bytes);
-  if (memory == nullptr) throw std::bad_alloc();
-#ifdef MADV_HUGEPAGE
-  if (alignment == huge_page) madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
-  return {static_cast<double*>(memory), std::free};
-}
-
 struct NewColumn {
   NewColumn(std::string column_name, std::size_t rows)
       : name(std::move(column_name)), values(room_for(rows)), known(rows / 8 + 1), buffers{nullptr, values.get()} {}
 
   std::string name;
-  std::unique_ptr<double, void (*)(void*)> values;
+  ColumnRoom values;
   std::vector<std::uint8_t> known;
   std::atomic<std::size_t> nulls = 0;
   std::array<const void*, 2> buffers;

@@ -53,3 +53,12 @@ def test_a_new_column_outlives_its_frame_and_is_valid_arrow(finder):
     batch.validate(full=True)
     assert_array_equal(last, X["c"] * X["c"])
     assert_array_equal(batch.column(1), last[::-1])
+
+
+def test_later_batches_leave_a_long_result_as_it_was(finder):
+    X = frame_of(300_001)
+    finder.transform(X)
+    kept = finder.transform(X)
+    for _ in range(2):
+        assert finder.transform(X[::-1]).equals(kept[::-1])
+    assert_array_equal(kept[:, -1], X["c"] * X["c"])

@@ -39,7 +39,12 @@ const double* BlockEvaluator::column_values(std::size_t column) {
   Copy& copy = copies_[copied_++];
   copy.column = column;
   copy.values.resize(count_);
-  table_[column].read(first_row_, copy.values);
+  if (const ColumnView& view = table_[column].view(); view.stride == 1 && !view.is_float) {
+    const double* raw = static_cast<const double*>(view.first) + first_row_;
+    apply_op(Op::max, raw, raw, copy.values);  // a copy in vectors, with infinities as missing
+  } else {
+    table_[column].read(first_row_, copy.values);
+  }
   return copy.values.data();
 }
 

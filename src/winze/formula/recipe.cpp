@@ -71,6 +71,9 @@ void compute_features(const Recipe& recipe, const Table& table, std::span<double
       const std::size_t last = std::min(first + step, end);
       block.move_to(first, last - first);
       for (std::size_t k = 0; k < recipe.features.size(); ++k) {
+        // There are more short runs of writes than the processor can foresee.
+        for (std::size_t row = last; row < std::min(last + step, end); row += 8)
+          __builtin_prefetch(outputs[k] + row, 1);
         block.evaluate(recipe.features[k].formula, outputs[k] + first);
         written(k, first, last);
       }

@@ -17,17 +17,20 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <class T, class Test>
 HWY_INLINE std::uint64_t bits_where(const T* items, std::size_t count, const Test& test) {
   const hn::CappedTag<T, 64> d;
+  const std::size_t lanes = hn::Lanes(d);
   std::array<T, 64> padded;
   if (count < 64) {
     std::fill(std::copy_n(items, count, padded.begin()), padded.end(), T{});
     items = padded.data();
   }
   std::uint64_t word = 0;
-  for (std::size_t i = 0; i < 64; i += hn::Lanes(d)) {
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < 64; i += lanes) {
     std::array<std::uint8_t, 8> bytes{};
     hn::StoreMaskBits(d, test(d, hn::LoadU(d, items + i)), bytes.data());
-    const auto some = std::bit_cast<std::uint64_t>(bytes);
-    word |= (std::endian::native == std::endian::little ? some : __builtin_bswap64(some)) << i;
+    // Reading more bytes than were just written would stall.
+#pragma GCC unroll 8
+    for (std::size_t bit = 0; bit < lanes; bit += 8) word |= std::uint64_t{bytes[bit / 8]} << (i + bit);
   }
   return count < 64 ? word & ((std::uint64_t{1} << count) - 1) : word;
 }
@@ -63,7 +66,10 @@ std::size_t mark_all_known(const double* values, std::size_t count, std::uint8_t
   for (std::size_t i = 0; i < count; i += 64) {
     const std::uint64_t word = bits_where(values + i, count - i, [](auto, auto v) HWY_ATTR { return hn::Eq(v, v); });
     known += std::popcount(word);
-    for (std::size_t bit = 0; bit < std::min<std::size_t>(64, count - i); bit += 8) *bits++ = word >> bit;
+#pragma GCC unroll 8
+    for (std::size_t bit = 0; bit < 64; bit += 8) {
+      if (i + bit < count) bits[(i + bit) / 8] = word >> bit;
+    }
   }
   return count - known;
 }
