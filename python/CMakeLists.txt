@@ -4,7 +4,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS bindings/*.cpp)
-nanobind_add_module(_core NB_STATIC NB_SUPPRESS_WARNINGS ${binding_sources})
+nanobind_add_module(_core  NB_STATIC NB_SUPPRESS_WARNINGS ${binding_sources})
 target_link_libraries(_core PRIVATE winze)
 target_compile_definitions(_core PRIVATE WINZE_VERSION="${PROJECT_VERSION}")
 

@@ -253,3 +253,27 @@ def test_longer_formulas_that_approach_a_ratio_do_not_hide_it():
     X = (rng.random((200, 50_000)) + 0.5).T
     y = X[:, 0] / X[:, 1] + 0.05 * rng.normal(size=len(X)) > 1.1
     assert [feature.formula for feature in FeatureDiscoverer().fit(X, y).features_] == ["x0 / x1"]
+
+
+@pytest.mark.parametrize("formula", ["a - b + 0.5 * c - d", "(a - b) / c", "(a - 8) * (b - 8)"])
+def test_one_hidden_formula_is_not_padded_with_noise(formula):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.uniform(4, 12, (4000, 40))).rename(columns=dict(enumerate("abcd"))).rename(columns=str)
+    truth = X[[*"abcd"]].eval(formula)
+    finder = FeatureDiscoverer().fit(X, 4 * truth / truth.std() + rng.normal(size=len(X)))
+    assert 1 <= len(finder.features_) <= 4, finder.summary()
+    assert best_match(finder, X, truth) > 0.98
+
+
+def test_a_ratio_is_not_written_with_a_pole_on_the_boundary():
+    _, X = positive_columns(rows=1200, noise=0)
+    first = FeatureDiscoverer().fit(X, X["a"] > X["b"]).features_[0].formula
+    assert first in ("a - b", "b - a", "a / b", "b / a")
+
+
+def test_a_stray_row_of_a_third_class_hides_no_gain():
+    _, X = positive_columns(rows=1200, noise=0)
+    for stray in range(4):
+        y = np.where(X["a"] > X["b"], "high", "low").astype(object)
+        y[stray] = "other"
+        assert best_match(FeatureDiscoverer().fit(X, y), X, X["a"] / X["b"]) > 0.9

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "winze/base/sort.h"
+#include "winze/discover/key_search.h"
 #include "winze/discover/pairs.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/rounding.h"
@@ -17,125 +18,19 @@ constexpr std::size_t most_crossed_keys = 10;
 constexpr std::size_t most_group_keys = 12;
 constexpr std::size_t most_subjects = 8;
 constexpr std::size_t most_grid_columns = 6;
-constexpr std::size_t fellows_for_target = 50;  // with fewer, a row's own target shows through its key's mean
-constexpr std::size_t fellows_for_groups = 5;
-constexpr std::size_t scored_rows = 8'192;
-
-struct Key {
-  std::vector<Formula> parts;
-  Scores parents = {};
-  Grouping grouping = {};
-  std::size_t typical_size = 0;
-  Candidates candidates = {};
-
-  std::size_t levels() const { return grouping.sizes.size(); }
-  // The most that its target means gain against the first baseline that knows the columns.
-  double promise(const Scorer& scorer) const {
-    double best = 0;
-    for (const Candidate& candidate : candidates) best = std::max(best, candidate.gain(scorer.informed()));
-    return best;
-  }
-};
-
-// A target mean for regression and two classes, and one for each of the commonest classes otherwise.
-std::vector<std::string> target_labels(const Dataset& data) {
-  constexpr std::size_t most_labels = 3;
-  if (data.target.scores() == 1) return {""};
-  std::vector<std::pair<std::ptrdiff_t, std::string>> by_size;
-  for (const std::string& label : data.target.classes) by_size.emplace_back(0, label);
-  for (const double y : data.y) --by_size[static_cast<std::size_t>(y)].first;
-  std::sort(by_size.begin(), by_size.end());
-  std::erase_if(by_size, [](const auto& entry) { return entry.second.empty(); });  // a formula cannot name it
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < std::min(most_labels, by_size.size()); ++i) labels.push_back(by_size[i].second);
-  return labels;
-}
-
-class KeySearch {
- public:
-  explicit KeySearch(Search& search) : search_(search), data_(search.data) {
-    for (const std::string& label : target_labels(data_)) targets_.emplace_back(label, target_values(data_, label));
-  }
-
-  // Groups the rows by each key, and scores its count and target means.
-  void open(std::vector<Key>& keys) {
-    search_.context.for_each(keys.size(), [&](std::size_t i) {
-      if (search_.out_of_time()) return;
-      Key& key = keys[i];
-      key.grouping = group_rows(key.parts, data_.table);
-      key.typical_size = key.grouping.typical_size();
-      const bool crossed = key.parts.size() > 1;
-      if (search_.options.wants(crossed ? "crosses" : "counts") && key.levels() > 2)
-        add_count(key, crossed ? "crosses" : "counts");
-      if (search_.options.wants(crossed ? "crosses" : "target_means") && key.levels() > 2 &&
-          key.typical_size >= fellows_for_target) {
-        add_target_means(key, crossed ? "crosses" : "target_means");
-      }
-    });
-  }
-
-  // Scores each subject's mean and deviation within the key's groups, and its place in them.
-  void add_group_statistics(Key& key, std::span<const Parent> subjects) const {
-    for (const Parent& parent : subjects) {
-      const Formula& subject = parent.candidate.formula;
-      const auto in_key = [&](const Formula& part) { return columns_of(part) == columns_of(subject); };
-      if (search_.out_of_time() || std::any_of(key.parts.begin(), key.parts.end(), in_key)) continue;
-      const std::vector<double> values = evaluate(subject, data_.table);
-      const Scores parents = greater_of(key.parents, parent.candidate.scores);
-      const Formula mean = statistic_formula(Statistic::mean, key.parts, subject);
-      const std::vector<double> means = summarise(Statistic::mean, key.grouping, values, data_).by_row(key.grouping);
-      // With few levels, a value for each tells a tree nothing that the key does not.
-      if (key.levels() >= 10) {
-        add(key, mean, "groups", means, {});
-        add(key, statistic_formula(Statistic::deviation, key.parts, subject), "groups",
-            summarise(Statistic::deviation, key.grouping, values, data_).by_row(key.grouping), {});
-      }
-      if (parent.summary.distinct <= 2) continue;
-      const bool positive = parent.summary.least > 0;
-      std::vector<double> relative(values.size());
-      for (std::size_t row = 0; row < values.size(); ++row)
-        relative[row] = positive ? values[row] / means[row] : values[row] - means[row];
-      add(key, positive ? subject / mean : subject - mean, "groups", std::move(relative), parents);
-    }
-  }
-
- private:
-  void add(Key& key, Formula formula, std::string_view family, std::vector<double> values,
-           const Scores& parents) const {
-    const double share = std::min(1.0, static_cast<double>(scored_rows) / static_cast<double>(values.size()));
-    if (family == "groups") values.resize(std::min(values.size(), scored_rows));
-    Scores scores = search_.scorer.score(std::move(values));
-    for (double& score : scores) score /= family == "groups" ? share : 1;
-    key.candidates.push_back({std::move(formula), family, scores, parents});
-  }
-
-  void add_count(Key& key, std::string_view family) const {
-    const GroupValues counts = summarise(Statistic::count, key.grouping, {}, data_);
-    if (counts.stored() > 1)
-      add(key, statistic_formula(Statistic::count, key.parts), family, counts.by_row(key.grouping), {});
-  }
-
-  void add_target_means(Key& key, std::string_view family) const {
-    for (const auto& [label, target] : targets_) {
-      const GroupValues means = summarise(Statistic::target_mean, key.grouping, target, data_);
-      if (means.stored() < 2) continue;
-      add(key, statistic_formula(Statistic::target_mean, key.parts, {}, label), family, means.by_row(key.grouping),
-          key.parts.size() > 1 ? key.parents : Scores{});
-      // Each stored mean is a parameter fitted to these very rows.
-      for (double& score : key.candidates.back().scores) score -= static_cast<double>(means.stored());
-    }
-  }
-
-  Search& search_;
-  const Dataset& data_;
-  std::vector<std::pair<std::string, std::vector<double>>> targets_;
-};
+constexpr std::size_t group_size_for_statistics = 5;
+constexpr double most_distinct_share = 0.995;  // of a key's values; above it, next to none repeats
+constexpr double least_promise = 10;           // as a score; chance gives less
+constexpr std::size_t most_crossed_levels = 100;
+constexpr std::size_t fewest_grid_values = 50;  // a column with fewer is a key as it is
+constexpr std::size_t largest_grid_cell = 500;  // the mean over a larger one is too coarse to add anything
 
 std::vector<Key> single_keys(const Search& search, const Candidates& dates) {
   std::vector<std::size_t> columns = search.usable;
   std::erase_if(columns, [&](std::size_t j) {
     const Summary& summary = search.summaries[j];
-    return summary.distinct < 2 || static_cast<double>(summary.distinct) > 0.995 * static_cast<double>(summary.known);
+    return summary.distinct < 2 ||
+           static_cast<double>(summary.distinct) > most_distinct_share * static_cast<double>(summary.known);
   });
   std::vector<Key> keys;
   for (const std::size_t column : search.most_important(columns, most_keys))
@@ -158,11 +53,44 @@ Key crossed(const Key& a, const Key& b) {
 std::vector<Key*> most_promising(std::vector<Key>& keys, std::size_t count, const Scorer& scorer) {
   std::vector<Key*> order;
   for (Key& key : keys) {
-    if (key.promise(scorer) > 10) order.push_back(&key);
+    if (key.promise(scorer) > least_promise) order.push_back(&key);
   }
   sort_highest_first(order, [&](const Key* key) { return key->promise(scorer); });
   order.resize(std::min(count, order.size()));
   return order;
+}
+
+// The important keys with few levels.
+std::vector<const Key*> crossable(const std::vector<Key>& singles) {
+  std::vector<const Key*> keys;
+  for (const Key& key : singles) {
+    if (key.levels() <= most_crossed_levels && key.typical_size >= group_size_for_target) keys.push_back(&key);
+  }
+  keys.resize(std::min(keys.size(), most_crossed_keys));
+  return keys;
+}
+
+std::vector<Key> open_crosses(std::span<const Key* const> keys, KeySearch& finder) {
+  std::vector<Key> crosses;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) crosses.push_back(crossed(*keys[j], *keys[i]));
+  }
+  finder.open(crosses);
+  return crosses;
+}
+
+std::vector<Key> open_triples(std::span<Key* const> crosses, std::span<const Key* const> thirds, KeySearch& finder) {
+  std::vector<Key> triples;
+  for (const Key* cross : crosses) {
+    for (const Key* third : thirds) {
+      if (std::find(cross->parts.begin(), cross->parts.end(), third->parts[0]) != cross->parts.end()) continue;
+      Key& triple = triples.emplace_back(crossed(*cross, *third));
+      for (const Candidate& candidate : cross->candidates)
+        triple.parents = greater_of(triple.parents, candidate.scores);
+    }
+  }
+  finder.open(triples);
+  return triples;
 }
 
 // Cells over two columns that act together, as latitude and longitude do.
@@ -180,7 +108,7 @@ Key grid_key(const Search& search, const std::vector<std::size_t>& columns, doub
 // Coarse grids over the pairs of important columns, then finer ones over the best two pairs, which alone are kept.
 std::vector<Key> open_grids(const Search& search, KeySearch& finder) {
   std::vector<std::size_t> columns = search.numeric;
-  std::erase_if(columns, [&](std::size_t j) { return search.summaries[j].distinct <= 50; });
+  std::erase_if(columns, [&](std::size_t j) { return search.summaries[j].distinct <= fewest_grid_values; });
   columns = search.most_important(columns, most_grid_columns);
   std::vector<Key> coarse;
   for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -202,12 +130,26 @@ std::vector<Key> open_grids(const Search& search, KeySearch& finder) {
   return grids;
 }
 
-// The important columns, and the formulas that say most about the target: their mean over a row's fellows is less
+std::vector<Key*> keys_for_statistics(std::vector<Key>& singles, std::span<Key* const> crosses,
+                                      std::vector<Key>& grids) {
+  const auto large_enough = [](const Key& key) { return key.typical_size >= group_size_for_statistics; };
+  std::vector<Key*> keys;
+  for (Key& key : singles) {
+    if (keys.size() < most_group_keys && large_enough(key)) keys.push_back(&key);
+  }
+  for (Key* key : crosses) {
+    if (large_enough(*key)) keys.push_back(key);
+  }
+  for (Key& key : grids) {
+    if (large_enough(key) && key.typical_size < largest_grid_cell) keys.push_back(&key);
+  }
+  return keys;
+}
+
+// The important columns, and the formulas that say most about the target: their mean over a row's group is less
 // noisy than the row's own value.
 std::vector<Parent> subjects_of(const Search& search, const Candidates& formulas) {
-  std::vector<std::size_t> columns = search.numeric;
-  std::erase_if(columns, [&](std::size_t j) { return search.data.table[j].type() == ColumnType::date; });
-  std::vector<Parent> subjects = column_parents(search, search.most_important(columns, most_subjects));
+  std::vector<Parent> subjects = column_parents(search, search.important_numbers(most_subjects));
   for (const std::string_view family : {"pairs", "directions"}) {
     Candidates members = formulas;
     std::erase_if(members, [&](const Candidate& candidate) {
@@ -253,44 +195,17 @@ Candidates category_candidates(Search& search, const Candidates& dates, const Ca
   std::vector<Key> singles = single_keys(search, dates);
   finder.open(singles);
 
-  std::vector<Key> crosses;
-  std::vector<Key> triples;
-  std::vector<Key> grids;
-  if (search.options.wants("crosses")) {
-    std::vector<const Key*> small;
-    for (const Key& key : singles) {
-      if (small.size() < most_crossed_keys && key.levels() <= 100 && key.typical_size >= fellows_for_target)
-        small.push_back(&key);
-    }
-    for (std::size_t i = 0; i < small.size(); ++i) {
-      for (std::size_t j = 0; j < i; ++j) crosses.push_back(crossed(*small[j], *small[i]));
-    }
-    finder.open(crosses);
-    for (const Key* cross : most_promising(crosses, 2, search.scorer)) {
-      for (const Key* third : small) {
-        if (std::find(cross->parts.begin(), cross->parts.end(), third->parts[0]) != cross->parts.end()) continue;
-        triples.push_back(crossed(*cross, *third));
-        for (const Candidate& candidate : cross->candidates)
-          triples.back().parents = greater_of(triples.back().parents, candidate.scores);
-      }
-    }
-    finder.open(triples);
-    grids = open_grids(search, finder);
-  }
+  const bool crossing = search.options.wants("crosses");
+  const std::vector<const Key*> small = crossing ? crossable(singles) : std::vector<const Key*>{};
+  std::vector<Key> crosses = open_crosses(small, finder);
+  const std::vector<Key*> best_crosses = most_promising(crosses, 2, search.scorer);
+  std::vector<Key> triples = open_triples(best_crosses, small, finder);
+  std::vector<Key> grids = crossing ? open_grids(search, finder) : std::vector<Key>{};
 
   if (search.options.wants("groups")) {
-    std::vector<Key*> group_keys;
-    for (Key& key : singles) {
-      if (group_keys.size() < most_group_keys && key.typical_size >= fellows_for_groups) group_keys.push_back(&key);
-    }
-    for (Key* key : most_promising(crosses, 2, search.scorer)) group_keys.push_back(key);
-    for (Key& key : grids) {
-      if (key.typical_size < 500) group_keys.push_back(&key);
-    }
+    const std::vector<Key*> keys = keys_for_statistics(singles, best_crosses, grids);
     const std::vector<Parent> subjects = subjects_of(search, formulas);
-    search.context.for_each(group_keys.size(), [&](std::size_t i) {
-      if (group_keys[i]->typical_size >= fellows_for_groups) finder.add_group_statistics(*group_keys[i], subjects);
-    });
+    search.context.for_each(keys.size(), [&](std::size_t i) { finder.add_group_statistics(*keys[i], subjects); });
   }
 
   Candidates found;

@@ -4,6 +4,7 @@
 
 #include "winze/base/linear_algebra.h"
 #include "winze/base/take.h"
+#include "winze/discover/deflation.h"
 #include "winze/formula/evaluate.h"
 #include "winze/kernels/dense.h"
 
@@ -61,36 +62,27 @@ std::vector<double> Correlations::with(const std::vector<float>& target, Context
 }
 
 std::vector<Step> select_forward(const Matrix& covariances, std::vector<double> with_target, double target_variance,
-                                 std::vector<bool> barred, std::size_t most_steps, double least_share) {
+                                 const std::vector<bool>& barred, std::size_t most_steps, double least_share) {
   constexpr double determined = 1e-5;  // covariances summed in floats are no more exact
   const std::size_t count = covariances.rows;
   std::vector<double> variances(count);
   for (std::size_t j = 0; j < count; ++j) variances[j] = covariances(j, j);
-  std::vector<std::vector<double>> basis;  // each variable's coordinate along each chosen direction
+  Matrix target(1, count);
+  target.values = std::move(with_target);
+  Deflation variables(std::move(variances), std::move(target), determined);
   std::vector<Step> steps;
   double left = target_variance;
   while (steps.size() < most_steps && left > determined * target_variance) {
     std::size_t best = count;
     double best_gain = least_share * left;
     for (std::size_t j = 0; j < count; ++j) {
-      if (barred[j] || variances[j] <= determined * covariances(j, j)) continue;
-      if (with_target[j] * with_target[j] > best_gain * variances[j]) {
+      if (const double gain = barred[j] ? 0 : variables.gain(j); gain > best_gain) {
         best = j;
-        best_gain = with_target[j] * with_target[j] / variances[j];
+        best_gain = gain;
       }
     }
     if (best == count) break;
-    std::vector<double> direction(covariances.row(best).begin(), covariances.row(best).end());
-    for (const std::vector<double>& earlier : basis) axpy(-earlier[best], earlier, direction);
-    const double length = std::sqrt(variances[best]);
-    const double along = with_target[best] / length;
-    for (std::size_t j = 0; j < count; ++j) {
-      direction[j] /= length;
-      variances[j] -= direction[j] * direction[j];
-      with_target[j] -= along * direction[j];
-    }
-    basis.push_back(std::move(direction));
-    barred[best] = true;
+    variables.take(best, {covariances.row(best).begin(), covariances.row(best).end()});
     left = std::max(0.0, left - best_gain);
     steps.push_back({best, left / target_variance});
   }

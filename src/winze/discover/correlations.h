@@ -42,7 +42,7 @@ struct Step {
 // Least squares by greedy selection, from covariances alone. A variable that is `barred`, or that those chosen already
 // determine, is passed over. It ends when a step would take less than `least_share` off what is left.
 std::vector<Step> select_forward(const Matrix& covariances, std::vector<double> with_target, double target_variance,
-                                 std::vector<bool> barred, std::size_t most_steps, double least_share);
+                                 const std::vector<bool>& barred, std::size_t most_steps, double least_share);
 
 // The least-squares coefficients of `chosen`, or nothing if they are collinear.
 std::optional<std::vector<double>> regress(const Matrix& covariances, std::span<const double> with_target,

@@ -12,6 +12,7 @@ namespace {
 using ColumnSet = std::vector<std::size_t>;
 
 constexpr std::size_t template_rows = 1'024;
+constexpr double least_leader_gain = 20;  // about the best that chance gives among thousands of formulas
 
 Candidates pair_with_columns(Search& search, const Candidates& anchors, std::size_t count, std::string_view family) {
   std::vector<Parent> parents;
@@ -34,8 +35,8 @@ Candidates leaders(const Search& search, const Candidates& candidates, std::size
     std::size_t taken = 0;
     for (Candidate& candidate : best_of(candidates, baseline, 8 * count)) {
       const ColumnSet columns = columns_of(candidate.formula);
-      const bool fits =
-          columns.size() >= fewest_columns && columns.size() <= most_columns && candidate.gain(baseline) > 20;
+      const bool fits = columns.size() >= fewest_columns && columns.size() <= most_columns &&
+                        candidate.gain(baseline) > least_leader_gain;
       if (taken < count && fits && seen.insert(columns).second) {
         chosen.push_back(std::move(candidate));
         ++taken;
@@ -95,6 +96,7 @@ std::vector<ColumnSet> promising_sets(const Search& search, const Candidates& fo
   return sets;
 }
 
+// A longer formula must beat its parts by more than chance, and by a few per cent.
 bool is_well_ahead(const Candidate& candidate) {
   for (std::size_t baseline = 0; baseline < candidate.scores.size(); ++baseline) {
     if (candidate.gain(baseline) > 15 + 0.03 * candidate.parents[baseline]) return true;

@@ -12,12 +12,6 @@ namespace {
 constexpr std::size_t most_columns = 48;
 constexpr std::size_t most_terms = 8;
 
-std::vector<std::size_t> summable_columns(const Search& search) {
-  std::vector<std::size_t> columns = search.numeric;
-  std::erase_if(columns, [&](std::size_t j) { return search.data.table[j].type() == ColumnType::date; });
-  return search.most_important(columns, most_columns);
-}
-
 // `loadings` are on the standardised variables. The heaviest term gets a coefficient of 1.
 Formula weighted_sum(const Correlations& among, std::span<const std::size_t> chosen, std::span<const double> loadings) {
   const std::vector<std::size_t> order = largest_first(loadings);
@@ -95,7 +89,8 @@ Candidates scored(Search& search, std::vector<Formula> formulas, std::string_vie
 }  // namespace
 
 Candidates direction_candidates(Search& search) {
-  const Correlations among(search, summable_columns(search), std::array{Scale::plain, Scale::logarithmic});
+  const Correlations among(search, search.important_numbers(most_columns),
+                           std::array{Scale::plain, Scale::logarithmic});
   if (among.variables.size() < 2) return {};
   std::vector<std::vector<float>> targets(search.scorer.outputs(), std::vector<float>(among.rows));
   for (std::size_t k = 0; k < targets.size(); ++k) {
@@ -124,7 +119,7 @@ Candidates direction_candidates(Search& search) {
 
 Candidates component_candidates(Search& search) {
   constexpr std::size_t most_components = 3;
-  const Correlations among(search, summable_columns(search), std::array{Scale::plain});
+  const Correlations among(search, search.important_numbers(most_columns), std::array{Scale::plain});
   const std::size_t count = among.variables.size();
   if (count < 3) return {};
   // Independent columns give eigenvalues up to about this, by chance alone.

@@ -5,6 +5,7 @@
 
 #include "winze/base/muted_progress.h"
 #include "winze/base/text.h"
+#include "winze/discover/baselines.h"
 #include "winze/discover/evidence.h"
 #include "winze/discover/families.h"
 #include "winze/discover/for_linear.h"
@@ -109,9 +110,7 @@ void adopt(Recipe& recipe, std::vector<Feature> features) {
   forget_unused_levels(recipe);
 }
 
-}  // namespace
-
-Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& context, const ScreenRunner& runner) {
+void check_input(const Dataset& data, const DiscoveryOptions& options) {
   validate(options);
   check_quick_judge(options, data.target);
   templates_for(options, 0);  // refuses a bad template before any work
@@ -121,7 +120,49 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
   require_varied_target(data);
   require(std::all_of(data.y.begin(), data.y.end(), [](double y) { return std::abs(y) < 1e150; }),
           "target \"{}\" has values beyond 1e150, whose squared errors overflow; rescale it", data.target.name);
+}
 
+// Has features only if they are proven. The evidence goes to the recipe either way.
+Found proven_search(const Job& job, const Dataset& sample, Recipe& recipe) {
+  UnseenTest test(job, sample);
+  std::vector<Fold> folds = make_folds(sample, evidence_folds, job.options.seed);
+  std::reverse(folds.begin(), folds.end());  // with times, the last trains on most
+  Found found = search_and_test(job, sample, folds, test);
+  if (test.has_rows()) recipe.evidence = test.evidence();
+  bool proven = test.proves_gain();
+  if (!proven && job.options.for_model == ForModel::trees && test.leaves_little()) {
+    proven = keep_if_it_says_all(job, sample, folds.front(), found.features, recipe);
+  } else if (proven && is_small(job, sample) && !job.deadline.passed(time_for_baselines)) {
+    // The folds vouch for the search, so it may now use every row.
+    Found whole = search_rows(job, sample, 0.99, 1);
+    if (!whole.features.empty() && !job.deadline.cut_short()) found = std::move(whole);
+  } else if (proven && job.options.for_model == ForModel::trees) {
+    // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.
+    job.context.for_each(found.features.size(), [&](std::size_t i) {
+      found.features[i].formula = fit_statistics(found.features[i].formula, sample);
+    });
+  }
+  if (!proven) found.features.clear();
+  return found;
+}
+
+void note_limits(const Job& job, const Dataset& sample, const Found& found, std::vector<std::string>& notes) {
+  if (sample.rows() < fewest_tested_rows)
+    notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
+  if (found.features.empty() && has_few_groups(sample))
+    notes.push_back(fmt::format("A gain is hard to prove on fewer than {} groups.", few_groups));
+  if (found.pairs_were_limited)
+    notes.emplace_back(
+        "There are too many columns to try every pair: each pair tried has one of the most informative columns in it.");
+  if (job.deadline.cut_short())
+    notes.push_back(fmt::format("The time limit of {} s cut the search short; this is the best found so far.",
+                                job.options.time_limit.value_or(0)));
+}
+
+}  // namespace
+
+Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& context, const ScreenRunner& runner) {
+  check_input(data, options);
   const MutedProgress muted;
   const Deadline deadline(options.time_limit);
   Recipe recipe{data.table.schema(), data.target};
@@ -138,39 +179,12 @@ Recipe discover(const Dataset& data, const DiscoveryOptions& options, Context& c
     return recipe;
   }
 
-  UnseenTest test(job, sample);
-  std::vector<Fold> folds = make_folds(sample, evidence_folds, options.seed);
-  std::reverse(folds.begin(), folds.end());  // with times, the last trains on most
-  Found found = search_and_test(job, sample, folds, test);
-  if (test.has_rows()) recipe.evidence = test.evidence();
-  bool proven = test.proves_gain();
-  if (!proven && options.for_model == ForModel::trees && test.leaves_little()) {
-    proven = keep_if_it_says_all(job, sample, folds.front(), found.features, recipe);
-  } else if (proven && is_small(job, sample) && !deadline.passed(time_for_baselines)) {
-    // The folds vouch for the search, so it may now use every row.
-    Found whole = search_rows(job, sample, 0.99, 1);
-    if (!whole.features.empty() && !deadline.cut_short()) found = std::move(whole);
-  } else if (proven && options.for_model == ForModel::trees) {
-    // Only for trees: a linear model's hinges and guards are tied to the statistics as they were fitted.
-    context.for_each(found.features.size(), [&](std::size_t i) {
-      found.features[i].formula = fit_statistics(found.features[i].formula, sample);
-    });
-  }
-
-  if (sample.rows() < fewest_tested_rows)
-    recipe.notes.push_back(fmt::format("No gain can be proven on fewer than {} rows.", fewest_tested_rows));
-  if (!proven && has_few_groups(sample))
-    recipe.notes.push_back(fmt::format("A gain is hard to prove on fewer than {} groups.", few_groups));
+  Found found = proven_search(job, sample, recipe);
+  note_limits(job, sample, found, recipe.notes);
   recipe.dependencies = std::move(found.dependencies);
   recipe.leaks = std::move(found.leaks);
   recipe.candidates = found.candidates;
-  if (found.pairs_were_limited)
-    recipe.notes.emplace_back(
-        "There are too many columns to try every pair: each pair tried has one of the most informative columns in it.");
-  if (deadline.cut_short())
-    recipe.notes.push_back(fmt::format("The time limit of {} s cut the search short; this is the best found so far.",
-                                       options.time_limit.value_or(0)));
-  adopt(recipe, proven ? std::move(found.features) : std::vector<Feature>{});
+  adopt(recipe, std::move(found.features));
   return recipe;
 }
 

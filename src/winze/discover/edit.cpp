@@ -4,7 +4,7 @@
 #include <set>
 
 #include "winze/discover/evidence.h"
-#include "winze/discover/for_linear.h"
+#include "winze/discover/guards.h"
 #include "winze/discover/job.h"
 #include "winze/formula/statistics.h"
 #include "winze/formula/text.h"

@@ -6,7 +6,7 @@
 #include "winze/base/distributions.h"
 #include "winze/base/sort.h"
 #include "winze/data/units.h"
-#include "winze/discover/for_trees.h"
+#include "winze/discover/baselines.h"
 #include "winze/discover/linear_design.h"
 #include "winze/formula/evaluate.h"
 #include "winze/kernels/dense.h"
@@ -22,15 +22,35 @@ constexpr double variance_of_folds = 1.2;
 // The user's booster trains on every row, not on two thirds of them, and so learns more of a formula by itself. The
 // interval's lower end counts on only this share of the loss that the features removed.
 constexpr double lasting_share = 0.75;
+// A booster that leaves less than this share of a constant's loss makes only a few rare errors.
+constexpr double little_left = 0.08;
+constexpr std::size_t few_rows = 5'000;
 
 Table feature_table(const std::vector<Feature>& features, const Table& table, Context& context) {
-  std::vector<std::vector<double>> values(features.size());
-  context.for_each(features.size(), [&](std::size_t i) { values[i] = evaluate(features[i].formula, table); });
-  std::vector<Column> columns;
-  columns.reserve(values.size());
-  for (std::vector<double>& column : values)
-    columns.emplace_back(ColumnSpec{fmt::format("\x1f{}", columns.size())}, std::move(column));
+  std::vector<Column> columns(features.size(), added_column(0, {}));
+  context.for_each(features.size(),
+                   [&](std::size_t i) { columns[i] = added_column(i, evaluate(features[i].formula, table)); });
   return Table(std::move(columns), table.rows());
+}
+
+// Like a user's own, it takes smaller steps than the search's boosters. Where many fits are averaged, their trees
+// also draw columns, so that the fits differ more.
+BoostingOptions user_booster(std::size_t rows, std::size_t columns, std::uint64_t seed) {
+  BoostingOptions options = quick_booster(rows, seed);
+  options.learning_rate = 0.15;
+  options.n_estimators = 400;
+  options.n_iter_no_change = 12;
+  options.max_leaf_nodes = std::clamp(static_cast<int>(rows / 50), 12, 31);
+  options.colsample_bytree = std::clamp(300.0 / static_cast<double>(columns), 0.1, rows < few_rows ? 0.8 : 1);
+  return options;
+}
+
+// The rows to train on and to stop early on. Few rows make one fit noisy, so there several are made, to be averaged.
+std::vector<Fold> stopping_folds(const Dataset& train, std::uint64_t seed) {
+  if (train.rows() < few_rows) return make_folds(train, 5, seed);
+  std::vector<Fold> folds = make_folds(train, 8, seed);
+  folds.erase(folds.begin(), folds.end() - std::min<std::size_t>(train.rows() < 30'000 ? 3 : 1, folds.size()));
+  return folds;
 }
 
 // A number for each tested row, shared by rows whose errors may move together.
@@ -55,23 +75,16 @@ UnseenTest::UnseenTest(const Job& job, const Dataset& data, bool additive)
     bins_ = bin_table(data.table.select(job.modelled), data.weights, narrow_bins, job.context);
 }
 
-// Like a user's own booster, it stops early on some of its training rows. Few rows make one fit noisy, so there the
-// scores of several are averaged.
 Matrix UnseenTest::predict_with_trees(const Fold& fold, const Table& added) const {
   Bins bins = bins_;
   for (BinnedColumn& column : bin_table(added, data_.weights, narrow_bins, job_.context))
     bins.push_back(std::move(column));
-  BoostingOptions options = quick_booster(fold.train.size(), job_.options.seed);
-  options.learning_rate = 0.15;
-  options.n_estimators = 400;
-  options.n_iter_no_change = 12;
-  options.max_leaf_nodes = additive_ ? 2 : std::clamp(static_cast<int>(fold.train.size() / 50), 12, 31);
-  options.colsample_bytree = std::clamp(300.0 / static_cast<double>(bins.size()), 0.1, 1.0);
+  BoostingOptions options = user_booster(fold.train.size(), bins.size(), job_.options.seed);
+  if (additive_) options.max_leaf_nodes = 2;
   const Dataset train = data_.with_table(data_.table.select(job_.modelled)).take(fold.train);
   std::vector<Fold> stops{{all_rows(train.rows()), {}}};
   if (can_split(train)) {
-    stops = make_folds(train, train.rows() < 2'000 ? 5 : 8, job_.options.seed + 2);
-    stops.erase(stops.begin(), stops.end() - std::min<std::size_t>(train.rows() < 30'000 ? 3 : 1, stops.size()));
+    stops = stopping_folds(train, job_.options.seed + 2);
   } else {
     options.early_stopping = false;
     options.n_estimators = 30;
@@ -101,17 +114,25 @@ void UnseenTest::add_fold(const Fold& fold, const std::vector<Feature>& before, 
     losses[side] = row_losses(data_, predict(fold, side == 0 ? before : after));
   });
   const std::vector<double> constant = row_losses(data_, constant_scores(data_));
+  // No model can predict a class that it never saw, and such a row's great loss would drown all the others.
+  const auto class_of = [&](Row row) {
+    return data_.target.is_classification() ? static_cast<std::size_t>(data_.y[row]) : 0;
+  };
+  std::vector<bool> trained(data_.target.outputs());
+  for (const Row row : fold.train) trained[class_of(row)] = true;
   for (const Row row : fold.test) {
+    if (!trained[class_of(row)]) continue;
     tested_.push_back(row);
     constant_.push_back(constant[row]);
     before_.push_back(losses[0][row]);
     after_.push_back(losses[same ? 0 : 1][row]);
   }
   ++folds_;
+  if (has_rows()) measured_ = measure();
 }
 
 // The delta method on the logarithm of the ratio of the losses, with a variance that allows for clusters.
-Evidence UnseenTest::measured() const {
+Evidence UnseenTest::measure() const {
   std::vector<double> weights;
   double total = 0;
   for (const Row row : tested_) total += weights.emplace_back(data_.weight(row));
@@ -149,7 +170,7 @@ Evidence UnseenTest::measured() const {
 bool UnseenTest::has_enough_rows() const { return tested_.size() >= fewest_tested_rows; }
 
 Evidence UnseenTest::evidence() const {
-  Evidence found = measured();
+  Evidence found = measured_;
   if (job_.options.for_model == ForModel::trees && found.low > 0) {
     found.low = lasting_share * found.low / (1 - (1 - lasting_share) * found.low);
   }
@@ -157,8 +178,7 @@ Evidence UnseenTest::evidence() const {
 }
 
 double UnseenTest::strength() const {
-  const Evidence found = measured();
-  return found.gain > found.low ? 1.96 * found.gain / (found.gain - found.low) : 0;
+  return measured_.gain > measured_.low ? 1.96 * measured_.gain / (measured_.gain - measured_.low) : 0;
 }
 
 double UnseenTest::share_left() const {
@@ -177,6 +197,6 @@ bool UnseenTest::proves_gain() const {
   return found.low > 0 && found.gain >= smallest_gain && share_left() < 1;
 }
 
-bool UnseenTest::leaves_little() const { return share_left() < 0.08; }
+bool UnseenTest::leaves_little() const { return has_rows() && share_left() < little_left; }
 
 }  // namespace winze

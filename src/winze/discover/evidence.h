@@ -34,7 +34,7 @@ class UnseenTest {
   Matrix predict(const Fold& fold, const std::vector<Feature>& features) const;
   Matrix predict_with_trees(const Fold& fold, const Table& added) const;
 
-  Evidence measured() const;
+  Evidence measure() const;
   double share_left() const;
 
   const Job& job_;
@@ -46,6 +46,7 @@ class UnseenTest {
   std::vector<double> constant_;  // losses by tested row
   std::vector<double> before_;
   std::vector<double> after_;
+  Evidence measured_;
 };
 
 }  // namespace winze

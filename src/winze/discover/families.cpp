@@ -60,6 +60,13 @@ bool is_duration(const Candidate& candidate, const Table& table) {
 
 }  // namespace
 
+Candidates pairs_and_deeper(Search& search) {
+  Candidates found = pair_candidates(search);
+  if (search.options.wants("deep")) append(found, deep_candidates(search, found, {}));
+  std::erase_if(found, [&](const Candidate& candidate) { return !search.options.wants(candidate.family); });
+  return found;
+}
+
 Generated generate_candidates(Search& search) {
   const DiscoveryOptions& options = search.options;
   const auto wanted = [&](std::string_view family) { return options.wants(family) && !search.out_of_time(); };

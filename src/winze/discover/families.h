@@ -13,4 +13,7 @@ struct Generated {
 // Runs every family that the options ask for, against the search's baselines.
 Generated generate_candidates(Search& search);
 
+// Only the pairs and the formulas that grow from them, which are the quickest to search.
+Candidates pairs_and_deeper(Search& search);
+
 }  // namespace winze

@@ -8,6 +8,7 @@
 #include "winze/formula/evaluate.h"
 #include "winze/select/column_scores.h"
 #include "winze/select/model_scores.h"
+#include "winze/select/score_options.h"
 
 namespace winze {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 constexpr std::size_t subsample_rows = 500;
 constexpr std::size_t most_passed = 1'000;
 constexpr std::size_t svm_columns = 32;  // weighed in one SVM
-constexpr int neighbours = 15;
+const int neighbours = ScoreOptions{}.n_neighbors;
 
 bool is_narrow(const Search& search) { return std::ssize(search.numeric) <= search.options.full_search_columns; }
 

@@ -11,7 +11,4 @@ void use_linear_baseline(Search& search);
 // and offers the next their hinges, logarithms and pairs. Features are always finite; their gains are relative.
 std::vector<Feature> select_for_linear(Search& search, const Candidates& candidates);
 
-// `formula` made finite: held to a range somewhat wider than it has on the rows of `data`.
-Formula with_wide_guard(Formula formula, const Dataset& data);
-
 }  // namespace winze

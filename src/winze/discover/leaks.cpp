@@ -46,7 +46,9 @@ bool determines_target(std::vector<double> values, const Dataset& data) {
   const bool few_values = steps.size() * 20 < rows;
   for (const double step : steps) between_neighbours -= few_values ? step : 0;
   if (classes && !few_values) between_neighbours -= static_cast<double>(data.target.outputs() - 1);
-  return (!classes || between_any >= 20) && between_neighbours < (classes ? 0.002 : 0.0002) * between_any;
+  constexpr double fewest_class_changes = 20;          // in a random order; a rarer class may keep together by chance
+  const double share_left = classes ? 0.002 : 0.0002;  // ranks' distances are squared, so they get less room
+  return (!classes || between_any >= fewest_class_changes) && between_neighbours < share_left * between_any;
 }
 
 bool column_leaks(std::size_t column, const Search& search) {

@@ -7,6 +7,7 @@
 
 #include "winze/discover/screen_job.h"
 #include "winze/formula/evaluate.h"
+#include "winze/formula/simplify.h"
 
 namespace winze {
 namespace {
@@ -143,8 +144,10 @@ void refine(Search& search, Candidates& candidates) {
       search.score(variants);
       auto chosen = std::find_if(candidates.begin(), candidates.end(),
                                  [&](const Candidate& c) { return c.formula == best.formula; });
+      // The forms of a ratio order the rows alike, so a small lead is only the luck of where their bins part.
+      const double lead = best.formula.op == Op::divide ? 1.05 : 1.01;
       for (Candidate& variant : variants) {
-        if (variant.merit() > 1.01 * chosen->merit()) *chosen = std::move(variant);
+        if (variant.merit() > lead * chosen->merit()) *chosen = std::move(variant);
       }
     }
   }
@@ -200,7 +203,10 @@ Candidates screen_pairs(Search& search, const std::vector<Parent>& parents, std:
   for (const auto& [first, second, form] : kept) {
     const Parent& a = parents[first];
     const Parent& b = parents[second];
-    Formula formula = all.forms[form].formula(a, b);
+    const Formula joined = all.forms[form].formula(a, b);
+    Formula formula = collected(joined);
+    // What cancels down to a column or a plain pair has been tried as such.
+    if (size_of(formula) < size_of(joined) && size_of(formula) <= 3) continue;
     // Of two parents far apart, the minimum is nearly always the same one.
     const bool apart = std::abs(a.summary.mean - b.summary.mean) > a.summary.deviation + b.summary.deviation;
     if (((formula.op == Op::min || formula.op == Op::max) && apart) ||

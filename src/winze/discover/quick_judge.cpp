@@ -4,17 +4,18 @@
 
 #include "winze/base/sort.h"
 #include "winze/discover/evidence.h"
-#include "winze/discover/for_linear.h"
+#include "winze/discover/guards.h"
 #include "winze/discover/shortlist.h"
 #include "winze/formula/evaluate.h"
 #include "winze/formula/statistics.h"
 #include "winze/select/column_scores.h"
+#include "winze/select/score_options.h"
 
 namespace winze {
 namespace {
 
 constexpr std::size_t judged_rows = 4'000;
-constexpr int neighbours = 15;
+const int neighbours = ScoreOptions{}.n_neighbors;
 
 Metric judging_metric(const DiscoveryOptions& options, const TargetSpec& target) {
   return parse_metric(options.metric.value_or(target.is_classification() ? "accuracy" : "r2"), target.task);

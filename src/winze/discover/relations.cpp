@@ -138,7 +138,7 @@ std::vector<Step> likely_terms(std::size_t left_column, std::vector<double> with
   std::vector<bool> barred;
   for (const Variable& variable : among.variables) barred.push_back(variable.column == left_column);
   const double chance = (10 + 4 * std::log(static_cast<double>(barred.size()))) / static_cast<double>(among.rows);
-  return select_forward(among.matrix, std::move(with_left), variance, std::move(barred), most_terms,
+  return select_forward(among.matrix, std::move(with_left), variance, barred, most_terms,
                         std::max(0.03, 1 - std::exp(-chance)));
 }
 
@@ -174,7 +174,10 @@ Formula scaled(double factor, Formula formula) { return sum_of({{std::move(formu
 std::vector<std::size_t> Relation::columns() const { return columns_of(residual()); }
 
 Formula Relation::right_side() const {
-  return scale == Scale::plain ? shifted(sum_of(right), -constant) : scaled(constant, product_of(right));
+  if (scale == Scale::plain) return shifted(sum_of(right), -constant);
+  std::vector<Term> factors = right;
+  if (constant != 1) factors.insert(factors.begin(), {constant_formula(constant)});
+  return product_of(factors);
 }
 
 Formula Relation::residual() const {

@@ -22,6 +22,11 @@ Matrix constant_scores(const Dataset& data);
 // The weighted mean log loss or squared error of raw scores.
 double mean_loss(const Dataset& data, const Matrix& scores);
 
+// What one unit of a chi-square statistic on `rows` rows is worth in mean loss, for a model whose mean loss is `loss`.
+inline double loss_per_chi_square(const TargetSpec& target, double loss, std::size_t rows) {
+  return (target.is_classification() ? 0.5 : loss + 1e-300) / static_cast<double>(rows);
+}
+
 // Measures how much of what each baseline left unexplained a column's bins would explain.
 class Scorer {
  public:

@@ -24,9 +24,9 @@ Dataset shuffled_sample(const Dataset& data, std::uint64_t seed) {
   return sample;
 }
 
-double simplicity(const Formula& formula) { return 1 - 0.003 * std::min<double>(size_of(unguarded(formula)), 20); }
-
 }  // namespace
+
+double simplicity(const Formula& formula) { return 1 - 0.003 * std::min<double>(size_of(unguarded(formula)), 20); }
 
 std::size_t Job::place_of(std::size_t column) const {
   return std::lower_bound(modelled.begin(), modelled.end(), column) - modelled.begin();
@@ -50,6 +50,10 @@ Candidates best_of(const Candidates& candidates, std::size_t baseline, std::size
 }
 
 void append(Candidates& to, Candidates more) { std::move(more.begin(), more.end(), std::back_inserter(to)); }
+
+Column added_column(std::size_t number, std::vector<double> values) {
+  return {ColumnSpec{fmt::format("\x1f{}", number)}, std::move(values)};
+}
 
 Search::Search(const Job& job, const Dataset& rows, double progress_from, double progress_to)
     : Job(job),
@@ -94,6 +98,12 @@ std::vector<std::size_t> Search::most_important(std::vector<std::size_t> among, 
   sort_highest_first(among, [&](std::size_t column) { return importance[column]; });
   among.resize(std::min(count, among.size()));
   return among;
+}
+
+std::vector<std::size_t> Search::important_numbers(std::size_t count) const {
+  std::vector<std::size_t> numbers = numeric;
+  std::erase_if(numbers, [&](std::size_t j) { return data.table[j].type() == ColumnType::date; });
+  return most_important(std::move(numbers), count);
 }
 
 void Search::progress(std::string_view stage, double share) const {

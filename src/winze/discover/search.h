@@ -51,6 +51,9 @@ struct Job {
   std::size_t place_of(std::size_t column) const;
 };
 
+// A factor a little below 1, and lower for each step of the formula.
+double simplicity(const Formula& formula);
+
 struct Candidate {
   Formula formula;
   std::string_view family;
@@ -70,6 +73,10 @@ Candidates best_of(const Candidates& candidates, std::size_t baseline, std::size
 
 void append(Candidates& to, Candidates more);
 
+// A feature's values as the `number`th column that a model gets beside the table's, under a name that none of those
+// has.
+Column added_column(std::size_t number, std::vector<double> values);
+
 // One search of one set of rows.
 struct Search : Job {
   Search(const Job& job, const Dataset& rows, double progress_from, double progress_to);
@@ -79,11 +86,11 @@ struct Search : Job {
   std::vector<std::size_t> numeric;  // the usable columns that arithmetic suits, dates included
   Bins bins;                         // of the modelled columns
   Scorer scorer;
-  double baseline_loss = 0;        // of the strongest baseline
-  double baseline_score = 0;       // what its predictions score against the constant, as if they were a column
-  std::vector<Candidate> columns;  // each column as it is, scored
-  std::vector<double> importance;  // by column: its worth alone and to the baseline model
-  std::size_t candidates = 0;      // scored so far
+  std::vector<double> baseline_losses;  // of the strongest baseline, by row
+  double baseline_score = 0;            // what its predictions score against the constant, as if they were a column
+  std::vector<Candidate> columns;       // each column as it is, scored
+  std::vector<double> importance;       // by column: its worth alone and to the baseline model
+  std::size_t candidates = 0;           // scored so far
   bool pairs_were_limited = false;
 
   // Scores the columns, and from now on every candidate, against other baselines.
@@ -92,10 +99,14 @@ struct Search : Job {
   void score(Candidates& unscored, std::size_t rows = ~std::size_t{0});
   // An unscored candidate whose parents are its columns.
   Candidate candidate(Formula formula, std::string_view family) const;
+  // Up to `count` of the numeric columns that are no dates, most important first.
+  std::vector<std::size_t> important_numbers(std::size_t count) const;
   // Up to `count` of `among`, most important first.
   std::vector<std::size_t> most_important(std::vector<std::size_t> among, std::size_t count) const;
   bool out_of_time() const { return deadline.passed(time_for_candidates); }
   void progress(std::string_view stage, double share) const;
+  // From now on, shares are of what remains after this one.
+  void restart_progress(double share) { progress_from_ += share * (progress_to_ - progress_from_); }
 
  private:
   double progress_from_;

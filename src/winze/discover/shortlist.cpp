@@ -29,6 +29,7 @@ Candidates in_turns(const Search& search, const Candidates& candidates, std::siz
   // A formula that sums up the columns' own effects takes a tree's first splits and leaves it a harder rest. It must
   // earn its place, by explaining what the strongest baseline missed or by beating that baseline alone.
   constexpr double clear_gain = 25;
+  constexpr double least_gain = 3;
   const std::size_t strongest = search.scorer.baselines() - 1;
   double best_column = 0;
   for (const Candidate& column : search.columns) best_column = std::max(best_column, column.scores[0]);
@@ -46,7 +47,7 @@ Candidates in_turns(const Search& search, const Candidates& candidates, std::siz
     for (std::size_t baseline = search.scorer.informed(); baseline <= strongest; ++baseline) {
       double turn = 0;
       for (Candidate& candidate : best_of(members, baseline, count)) {
-        if (candidate.gain(baseline) > 3) by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));
+        if (candidate.gain(baseline) > least_gain) by_turn.emplace(turn += 1 / share_of(family), std::move(candidate));
       }
     }
   }
@@ -77,7 +78,7 @@ BinnedColumn bin_formula(const Formula& formula, const Dataset& data) {
   return bin_shuffled(Column(ColumnSpec{}, evaluate(formula, data.table)), 20 * search_bins, search_bins);
 }
 
-std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
+std::vector<Listed> without_repeats(const Search& search, Candidates offered, const Bins& known) {
   std::vector<std::optional<BinnedColumn>> bins(offered.size());
   std::vector<std::vector<float>> profiles(offered.size());
   search.context.for_each(offered.size(), [&](std::size_t i) {
@@ -94,10 +95,14 @@ std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
   };
   Rows by_merit = all_rows(offered.size());
   sort_highest_first(by_merit, [&](Row i) { return offered[i].merit(); });
+  std::vector<std::vector<float>> taken;
+  for (const BinnedColumn& column : known) taken.push_back(rank_profile(column));
   Rows kept;
   for (const Row i : by_merit) {
-    const auto alike = [&](Row other) { return std::abs(dot(profiles[i], profiles[other])) > same_order; };
-    if (std::none_of(kept.begin(), kept.end(), alike) && !repeats_a_column(i)) kept.push_back(i);
+    const auto alike = [&](const std::vector<float>& other) { return std::abs(dot(profiles[i], other)) > same_order; };
+    if (std::any_of(taken.begin(), taken.end(), alike) || repeats_a_column(i)) continue;
+    taken.push_back(std::move(profiles[i]));
+    kept.push_back(i);
   }
   std::sort(kept.begin(), kept.end());
   std::vector<Listed> shortlist;
@@ -107,8 +112,9 @@ std::vector<Listed> without_repeats(const Search& search, Candidates offered) {
   return shortlist;
 }
 
-std::vector<Listed> make_shortlist(const Search& search, const Candidates& candidates, std::size_t count) {
-  std::vector<Listed> shortlist = without_repeats(search, in_turns(search, candidates, 3 * count / 2));
+std::vector<Listed> make_shortlist(const Search& search, const Candidates& candidates, std::size_t count,
+                                   const Bins& known) {
+  std::vector<Listed> shortlist = without_repeats(search, in_turns(search, candidates, 3 * count / 2), known);
   if (shortlist.size() > count) shortlist.erase(shortlist.begin() + count, shortlist.end());
   return shortlist;
 }

@@ -5,6 +5,7 @@
 #include "winze/formula/operators.h"
 #include "winze/formula/recipe.h"
 #include "winze/formula/rounding.h"
+#include "winze/formula/simplify.h"
 #include "winze/formula/statistics.h"
 #include "winze/formula/text.h"
 
@@ -70,6 +71,38 @@ TEST(Rounding, TakesTheFewestDigitsWithinTheTolerance) {
   EXPECT_EQ(rounded(-39.6, 0.5), -40);
   EXPECT_EQ(rounded(0.004, 0.01), 0);
   EXPECT_EQ(rounded(1.23456e-7, 1e-10), 1.235e-7);
+}
+
+TEST(Simplify, CollectsLikeTermsAndFactors) {
+  const Schema schema{{"a"}, {"b"}, {"c"}};
+  const auto simple = [&](const char* text) { return to_text(collected(parse_formula(text, schema)), schema); };
+  EXPECT_EQ(simple("a / b * b"), "a");
+  EXPECT_EQ(simple("(a / b) / (c * a)"), "1 / (b * c)");
+  EXPECT_EQ(simple("sqrt(a) * b * a^1.5"), "a^2 * b");
+  EXPECT_EQ(simple("a - 0.3 * b - (c - 0.1 * b)"), "a - 0.2 * b - c");
+  EXPECT_EQ(simple("a + b - 3 * a"), "b - 2 * a");
+  EXPECT_EQ(simple("(a - b) / (a + b)"), "(a - b) / (a + b)");
+}
+
+TEST(Simplify, KeepsEveryDefinedValue) {
+  const Table table({Column({"a"}, {0.7, 2.5, -1.5}), Column({"b"}, {1.3, -0.4, -2})});
+  Random random{0, "simplify"};
+  const std::array ops{Op::add, Op::subtract, Op::multiply, Op::divide};
+  int changed = 0;
+  for (int i = 0; i < 500; ++i) {
+    Formula formula = column_formula(0);
+    for (int step = 0; step < 3; ++step)
+      formula = apply(ops[random.below(4)], formula, column_formula(random.below(2)));
+    const Formula simple = collected(formula);
+    changed += simple == formula ? 0 : 1;
+    const std::vector<double> before = evaluate(formula, table);
+    const std::vector<double> after = evaluate(simple, table);
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      if (std::isnan(before[row])) continue;
+      EXPECT_NEAR(after[row], before[row], 1e-9) << to_text(formula, table.schema());
+    }
+  }
+  EXPECT_GT(changed, 100);
 }
 
 TEST(FeatureNames, AreUniqueAndSafe) {
