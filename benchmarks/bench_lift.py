@@ -6,7 +6,7 @@ columns remove. The ratio is against OpenFE, the one peer that searches for both
 
 import time
 import warnings
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import joblib
@@ -21,60 +21,72 @@ from outside_models import booster_loss, linear_loss
 from tables import Split, as_codes, manifest, real
 
 TRAINING_ROWS = 8_000
-TEST_ROWS = 20_000
-PEER_SECONDS = {"openfe": 600, "autofeat": 90, "tabprep": 600}
+TEST_ROWS = 10_000
+PEER_SECONDS = {"openfe": 600, "autofeat": 60, "tabprep": 600}
+JUDGES = {"trees": booster_loss, "linear": linear_loss}
 
-# Judging thousands of columns takes far longer than finding them, and depends on nothing but their values.
-remembered = joblib.Memory(Path(__file__).parents[1] / "build" / "judged", verbose=0).cache
-JUDGES = {"trees": remembered(booster_loss), "linear": remembered(linear_loss)}
+
+@dataclass
+class Search:
+    seconds: float
+    new: Any  # the new columns, of the training rows and then the test rows
+    coded: list[int]
 
 
 class Contest:
-    def __init__(self, data: Split) -> None:
+    """The searches of one table, and what their columns are worth."""
+
+    def __init__(self, name: str, data: Split) -> None:
         self.frame = pd.concat([data.X, data.X_test[:TEST_ROWS]])
         self.y, self.classes, self.rows = np.r_[data.y, data.y_test[:TEST_ROWS]], data.classes, len(data.y)
         self.values, self.coded = as_codes(self.frame)
+        self.searches = {f"winze, {model}": self.ours(model) for model in JUDGES}
+        for peer in discovery_peers.PEERS:
+            try:
+                self.searches[peer] = self.theirs(peer)
+            except Skip as reason:
+                print(f"    ({peer} on {name}: {reason})", flush=True)
 
-    def loss(self, model: str, new: Any, coded: list[int]) -> float:
-        values = np.c_[self.values, np.where(np.isfinite(new), new, np.nan)]
-        coded = self.coded + [self.values.shape[1] + j for j in coded if j < new.shape[1]]
-        return JUDGES[model](Split.at(self.rows, values, self.y, self.classes), coded)
-
-    def lift(self, model: str, new: Any, coded: list[int]) -> float:
-        return 100 * (1 - self.loss(model, new, coded) / self.loss(model, new[:, :0], []))
-
-    def ours(self, model: str) -> Timing:
+    def ours(self, model: str) -> Search:
         task = "classification" if self.classes else "regression"
         finder = winze.FeatureDiscoverer(task=task, for_model=model, n_jobs=1)
         start = time.process_time()
         finder.fit(self.frame[: self.rows], self.y[: self.rows])
         seconds = time.process_time() - start
-        new = finder.transform(self.frame).iloc[:, self.frame.shape[1] :].to_numpy(float)
-        return Timing(seconds, 1, {"columns": new.shape[1], f"lift for {model}": self.lift(model, new, [])})
+        return Search(seconds, finder.transform(self.frame).iloc[:, self.frame.shape[1] :].to_numpy(float), [])
 
-    def theirs(self, peer: str) -> Timing:
+    def theirs(self, peer: str) -> Search:
         table = (self.values, self.coded, self.y[: self.rows], self.classes)
-        seconds, new, coded = call_in(python_of(peer), discovery_peers.search, peer, *table, seconds=PEER_SECONDS[peer])
-        counts = (10, 30) if peer == "openfe" else (None,)  # it leaves the count to the user, so it gets the better
-        lifts = {f"lift for {m}": max(self.lift(m, new[:, :count], coded) for count in counts) for m in JUDGES}
-        return Timing(seconds, 1, {"columns": new.shape[1], **lifts})
+        return Search(*call_in(python_of(peer), discovery_peers.search, peer, *table, seconds=PEER_SECONDS[peer]))
 
+    def loss(self, model: str, search: Search, count: int | None = None) -> float:
+        new = search.new[:, :count]
+        values = np.c_[self.values, np.where(np.isfinite(new), new, np.nan)]
+        coded = self.coded + [self.values.shape[1] + j for j in search.coded if j < new.shape[1]]
+        warnings.simplefilter("ignore")  # in a worker too
+        return JUDGES[model](Split.at(self.rows, values, self.y, self.classes), coded)
 
-def compare(bench: Bench, name: str) -> dict[str, Timing]:
-    contest = Contest(real(bench, name, TRAINING_ROWS))
-    timings = {f"winze, {model}": contest.ours(model) for model in JUDGES}
-    for peer in discovery_peers.PEERS:
-        try:
-            timings[peer] = contest.theirs(peer)
-        except Skip as reason:
-            print(f"    ({peer} on {name}: {reason})", flush=True)
-    bench.record(name, timings, rivals=["openfe"])
-    return timings
+    def judged(self) -> dict[str, Timing]:
+        raw = {model: self.loss(model, self.searches["winze, trees"], 0) for model in JUDGES}
+        timings = {}
+        for name, search in self.searches.items():
+            counts = (10, 30) if name == "openfe" else (None,)  # it leaves the count to the user, so it gets the better
+            models = [model for model in JUDGES if not name.startswith("winze") or name.endswith(model)]
+            losses = {model: min(self.loss(model, search, count) for count in counts) for model in models}
+            quality = {f"lift for {model}": 100 * (1 - loss / raw[model]) for model, loss in losses.items()}
+            if name == "winze, linear":
+                quality["loss over plain LightGBM's"] = losses["linear"] / raw["trees"]
+            timings[name] = Timing(search.seconds, 1, {"columns": search.new.shape[1], **quality})
+        return timings
 
 
 @case("lift", full=True)
 def _(bench: Bench) -> None:
-    tables = [compare(bench, name) for name in manifest(bench)]
+    contests = {name: Contest(name, real(bench, name, TRAINING_ROWS)) for name in manifest(bench)}
+    print("    (the searches are timed; judging their columns)", flush=True)
+    tables = joblib.Parallel(bench.threads)(joblib.delayed(contest.judged)() for contest in contests.values())
+    for name, timings in zip(contests, tables, strict=True):
+        bench.record(name, timings, rivals=["openfe"])
     for peer in discovery_peers.PEERS:
         finished = [table for table in tables if peer in table]
         for model in JUDGES if finished else ():

@@ -3,12 +3,14 @@
 `parquet_set` writes WINZE_SCALE_GB gigabytes (default 0.2) under TMPDIR; `parquet_set_5gb` writes 5, and as much again.
 """
 
+import itertools
 import json
 import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -96,20 +98,34 @@ def _(bench: Bench) -> None:
     parquet_set(bench, 5)
 
 
-@case("csv_transform")
-def _(bench: Bench) -> None:
-    """The peer adds the same ratio with Polars, in a process that is already running."""
+def compare_formats(bench: Bench, label: str, frame: pl.DataFrame) -> None:
+    """The peer adds the same ratio with Polars, in a process that is already running, and compresses alike."""
     with tempfile.TemporaryDirectory() as folder:
-        data, recipe, output = (Path(folder, name) for name in ("data.csv", "recipe.json", "out.csv"))
-        table(5000, 20).write_csv(data)
-        command(bench, "discover", data, "--target", "y", "--max-features", 1, "-o", recipe)()
-        table(1_000_000, 20).write_csv(data, float_precision=4)
-        line = ["winze", "transform", recipe, data, "-o", output, "--quiet", "--threads", str(bench.threads)]
-        bench.compare(
-            "1,000,000 x 20",
-            winze=lambda: subprocess.check_call(line),
-            polars=lambda: pl.scan_csv(data).with_columns(ratio=pl.col("x0") / pl.col("x1")).sink_csv(output),
-        )
+        files = {"CSV": Path(folder, "data.csv"), "Parquet": Path(folder, "data.parquet")}
+        recipe, threads = Path(folder, "recipe.json"), ("--quiet", "--threads", str(bench.threads))
+        frame[:5000].write_csv(files["CSV"])
+        command(bench, "discover", files["CSV"], "--target", "y", "--max-features", 1, "-o", recipe)()
+        frame.write_csv(files["CSV"])
+        frame.write_parquet(files["Parquet"], compression="snappy")
+        scans = {"CSV": pl.scan_csv, "Parquet": pl.scan_parquet}
+        sinks = {"CSV": pl.LazyFrame.sink_csv, "Parquet": partial(pl.LazyFrame.sink_parquet, compression="snappy")}
+        for source, sink in itertools.product(files, repeat=2):
+            output = files[sink].with_stem("out")
+            line = ["winze", "transform", recipe, files[source], "-o", output, *threads]
+            query = scans[source](files[source]).with_columns(ratio=pl.col("x0") / pl.col("x1"))
+            bench.compare(
+                f"{label}, {source} to {sink}",
+                winze=partial(subprocess.check_call, line),
+                polars=partial(sinks[sink], query, output),
+            )
+
+
+@case("file_transform")
+def _(bench: Bench) -> None:
+    numbers = table(1_000_000, 20).with_columns(pl.col(pl.Float64).round(4))
+    compare_formats(bench, "1M x 20", numbers)
+    texts = [pl.format("kind {}", (pl.col(f"x{j}") * 10 * j).cast(pl.Int32)).alias(f"x{j}") for j in range(2, 8)]
+    compare_formats(bench, "500k x 20 with text", numbers[:500_000].with_columns(texts))
 
 
 if __name__ == "__main__":

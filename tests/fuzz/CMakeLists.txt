@@ -30,7 +30,7 @@ function(add_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE basics ${ARGN})
 endfunction()
 
-add_part(basics base/error base/spell base/text data/calendar)
+add_part(basics base/error base/text data/calendar)
 add_part(formulas base/context base/matrix data/column data/conform data/rows data/table kernels/arithmetic
          formula/evaluate formula/formula formula/operators formula/parse formula/recipe formula/text)
 add_part(text_files io/dates io/layout io/records io/spelling io/split_rows kernels/marks)

@@ -1,13 +1,13 @@
 #pragma once
 
-#include <cstddef>
+#include <fmt/compile.h>
 
 namespace winze {
 
-// What `spell` may overwrite, which is more than it keeps.
-inline constexpr std::size_t spelling_room = 64;
+// Enough for any number's text, and a separator.
+inline constexpr std::size_t spelling_room = 32;
 
-// Writes the shortest text that reads back as `number`, as fmt's "{}" does but faster, and gives its end.
-char* spell(char* out, double number);
+// Writes the shortest text that reads back as `number`, and gives its end.
+inline char* spell(char* out, double number) { return fmt::format_to(out, FMT_COMPILE("{}"), number); }
 
 }  // namespace winze

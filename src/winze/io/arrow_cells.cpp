@@ -81,10 +81,9 @@ Texts texts_of(const Array& array, const std::string& name) {
   return {std::move(bytes), std::move(ends)};
 }
 
-// Several times faster than Arrow's cast.
+// Faster than Arrow's cast.
 Texts spelled(const arrow::DoubleArray& numbers) {
-  constexpr std::size_t longest = 24;
-  std::string bytes(numbers.length() * longest + spelling_room, '\0');
+  std::string bytes(numbers.length() * spelling_room, '\0');
   std::vector<std::uint32_t> ends(numbers.length());
   char* out = bytes.data();
   for (std::int64_t row = 0; row < numbers.length(); ++row) {
