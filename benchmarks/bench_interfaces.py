@@ -1,8 +1,8 @@
 """Each job through NumPy, pandas, Polars and the command, on small, long, wide, mixed and many-class tables.
 
-A ratio is against the slowest of winze's three Python inputs. A peer gets what suits it best: a NumPy array, with
-categories coded and gaps filled beforehand. Beside the command it is also charged for starting Python, importing
-scikit-learn and reading the CSV file with Polars.
+A peer gets the same input; where that has categories and gaps, it codes and fills them in the quickest way first. One
+that takes long is timed on the first kind of input alone. Beside the command it is also charged for starting Python,
+importing scikit-learn and reading the CSV file with Polars.
 """
 
 import importlib
@@ -26,7 +26,7 @@ from sklearn.preprocessing import StandardScaler
 import tree_peers  # before winze, for the reason given there
 import winze
 from harness import Bench, case, main
-from tables import Split, generated
+from tables import Split, as_codes, generated
 
 SHAPES = {
     "small": partial(generated, 500, tested=2_000),
@@ -36,39 +36,54 @@ SHAPES = {
     "20_classes": partial(generated, 5_000, 20, tested=2_000),
 }
 TREES = 20
+SLOW_SECONDS = 0.05
 Job = Callable[[str], Any]  # takes the name of an input
+
+
+def as_numbers(X: Any) -> Any:
+    if isinstance(X, pl.DataFrame):
+        return X.with_columns(pl.col(pl.Categorical).to_physical()).fill_null(0).to_numpy()
+    return np.nan_to_num(as_codes(X)[0], copy=False)
 
 
 class Interfaces:
     """One table in every form."""
 
     def __init__(self, bench: Bench, data: Split, folder: Path) -> None:
-        self.bench, self.y, self.y_test, self.folder = bench, data.y, data.y_test, folder
-        forms = {"NumPy": data} if isinstance(data.X, np.ndarray) else {}
-        forms |= {"pandas": data.framed(), "Polars": data.framed().changed(pl.from_pandas)}
-        forms["peer"] = data.coded().changed(np.nan_to_num)
-        self.X = {name: form.X for name, form in forms.items()}
-        self.X_test = {name: form.X_test for name, form in forms.items()}
-        self.first_row = {name: X[:1] for name, X in self.X.items()}
-        self.inputs = [name for name in forms if name != "peer"]
-        self.csv = folder / "data.csv"
-        self.X["Polars"].with_columns(y=data.y).write_csv(self.csv, float_precision=6)
+        self.bench, self.y, self.folder, self.csv = bench, data.y, folder, folder / "data.csv"
+        self.is_mixed = not isinstance(data.X, np.ndarray)
+        self.forms = {} if self.is_mixed else {"NumPy": data}
+        self.forms |= {"pandas": data.framed(), "Polars": data.framed().changed(pl.from_pandas)}
+        self.first = next(iter(self.forms))
+        self.forms["Polars"].X.with_columns(y=data.y).write_csv(self.csv, float_precision=6)
         start = [sys.executable, "-c", f"import sklearn.ensemble, polars; polars.read_csv({str(self.csv)!r})"]
         self.peer_start = bench.time({"": lambda: subprocess.check_call(start)})[""].seconds
+
+    def ours(self, call: Callable[[Any], Any], rows: int | None = None) -> Job:
+        """`call` on the training table in the form asked for, or on its first `rows`."""
+        tables = {form: data.X if rows is None else data.X[:rows] for form, data in self.forms.items()}
+        return lambda form: call(tables[form])
+
+    def for_peer(self, X: Any) -> Any:
+        return as_numbers(X) if self.is_mixed else X
+
+    def theirs(self, call: Callable[[Any], Any], rows: int | None = None) -> Job:
+        return self.ours(lambda X: call(self.for_peer(X)), rows)
 
     def command(self, *words: object) -> None:
         line = ["winze", *map(str, words), "--quiet", "--threads", str(self.bench.threads)]
         subprocess.run(line, check=True, stdout=subprocess.DEVNULL, cwd=self.folder)
 
     def compare(
-        self, label: str, ours: Job | None, peers: dict[str, Any], words: tuple[object, ...] = (), quality: Any = None
+        self, label: str, ours: Job | None, peers: dict[str, Job], words: tuple[object, ...] = (), quality: Any = None
     ) -> None:
-        calls = {f"winze, {name}": partial(ours, name) for name in self.inputs} if ours else {}
-        timings = self.bench.time(calls | peers, quality)
-        if ours:
-            self.bench.record(label, timings)
+        first = self.bench.time({name: partial(peer, self.first) for name, peer in peers.items()}, quality)
+        for form in self.forms if ours else ():
+            again = [name for name in peers if first[name].seconds < SLOW_SECONDS]
+            calls = {"winze": partial(ours, form)} | {name: partial(peers[name], form) for name in again}
+            self.bench.record(f"{label}, {form}", first | self.bench.time(calls, quality))
         if words:
-            scripts = {name: replace(timings[name], seconds=timings[name].seconds + self.peer_start) for name in peers}
+            scripts = {name: replace(peer, seconds=peer.seconds + self.peer_start) for name, peer in first.items()}
             self.bench.compare(f"{label}, command", winze=lambda: self.command(*words), timed=scripts)
 
 
@@ -98,81 +113,97 @@ def learners(data: Split, threads: int) -> dict[str, tuple[Any, dict[str, Any]]]
     }
 
 
-def train_and_predict(on: Interfaces, learner: str, estimator: Any, peers: dict[str, Any]) -> dict[str, Any]:
-    """Returns winze's fitted model for each input. The peers are fitted in place."""
-    ours = {name: clone(estimator).set_params(n_jobs=on.bench.threads) for name in on.inputs}
-    tested = {id(model): on.X_test[name] for name, model in ours.items()}
-    flags = ["--n-estimators", TREES] if hasattr(estimator, "n_estimators") else []
+def train_and_predict(on: Interfaces, learner: str, ours: Any, peers: dict[str, Any]) -> None:
+    """Leaves every model fitted."""
+
+    def fit(model: Any, prepare: Callable[[Any], Any], form: str) -> Callable[[], float]:
+        data = on.forms[form]
+        model.fit(prepare(data.X), on.y)
+        return lambda: model.score(prepare(data.X_test), data.y_test)
+
+    flags = ["--n-estimators", TREES] if hasattr(ours, "n_estimators") else []
     flags += ["--no-early-stopping"] if learner == "boosting" else []
     on.compare(
         f"train {learner}",
-        lambda name: ours[name].fit(on.X[name], on.y),
-        {name: partial(peer.fit, on.X["peer"], on.y) for name, peer in peers.items()},
+        partial(fit, ours.set_params(n_jobs=on.bench.threads), lambda X: X),
+        {name: partial(fit, peer, on.for_peer) for name, peer in peers.items()},
         ("train", on.csv, "--target", "y", "--learner", learner, *flags, "-o", f"{learner}.json"),
-        lambda model: {"accuracy": np.mean(model.predict(tested.get(id(model), on.X_test["peer"])) == on.y_test)},
+        lambda score: {"accuracy": score()},
     )
-    for label, rows in {"predict": on.X, "predict one row": on.first_row}.items():
+    ours.fit(on.forms["pandas"].X, on.y)
+    for peer in peers.values():
+        peer.fit(on.for_peer(on.forms[on.first].X), on.y)
+    for label, rows in {"predict": None, "predict one row": 1}.items():
         on.compare(
             f"{label} {learner}",
-            lambda name, rows=rows: ours[name].predict_proba(rows[name]),
-            {name: partial(peer.predict_proba, rows["peer"]) for name, peer in peers.items()},
-            ("predict", f"{learner}.json", on.csv, "-o", "out.csv") if rows is on.X else (),
+            on.ours(ours.predict_proba, rows),
+            {name: on.theirs(peer.predict_proba, rows) for name, peer in peers.items()},
+            () if rows else ("predict", f"{learner}.json", on.csv, "-o", "out.csv"),
         )
-    return ours
 
 
 def rank_and_select(on: Interfaces) -> None:
-    threads, X = on.bench.threads, on.X["peer"]
-    peers = {
-        "f": partial(feature_selection.f_classif, X, on.y),
-        "mutual_info": partial(feature_selection.mutual_info_classif, X, on.y, n_jobs=threads),
-    }
-    for method in ("f", "mutual_info", "auto"):
+    threads = on.bench.threads
+    scores = {} if on.is_mixed else {"f": feature_selection.f_classif}  # it takes no category
+    scores["mutual_info"] = partial(feature_selection.mutual_info_classif, n_jobs=threads)
+    for method in (*scores, "auto"):
         on.compare(
             f"rank {method}",
-            lambda name, method=method: winze.score_features(on.X[name], on.y, method, n_jobs=threads),
-            {"scikit-learn": peers[method]} if method in peers else {},
+            on.ours(partial(winze.score_features, y=on.y, method=method, n_jobs=threads)),
+            {"scikit-learn": on.theirs(partial(scores[method], y=on.y))} if method in scores else {},
             ("rank", on.csv, "--target", "y", "--method", method),
         )
+    method = next(iter(scores))
+    ours, theirs = (
+        winze.FeatureSelector(method=method, k=10, n_jobs=threads),
+        feature_selection.SelectKBest(scores[method]),
+    )
     on.compare(
         "select",
-        lambda name: winze.FeatureSelector(method="f", k=10, n_jobs=threads).fit_transform(on.X[name], on.y),
-        {"scikit-learn": lambda: feature_selection.SelectKBest(k=10).fit_transform(X, on.y)},
-        ("select", on.csv, "--target", "y", "--method", "f", "--k", 10, "-o", "out.csv"),
+        on.ours(partial(ours.fit_transform, y=on.y)),
+        {"scikit-learn": on.theirs(partial(theirs.fit_transform, y=on.y))},
+        ("select", on.csv, "--target", "y", "--method", method, "--k", 10, "-o", "out.csv"),
     )
 
 
-def explain(on: Interfaces, ours: dict[str, Any], xgboost: Any) -> None:
+def explain(on: Interfaces, ours: Any, xgboost: Any) -> None:
     """The TreeSHAP of newer XGBoosts is in bench_explain.py."""
-    threads, X, words = on.bench.threads, on.X["peer"], ("explain", "boosting.json", on.csv, "--method")
-    lime = importlib.import_module("lime.lime_tabular").LimeTabularExplainer
+    threads, words = on.bench.threads, ("explain", "boosting.json", on.csv, "--method")
+    explainer = importlib.import_module("lime.lime_tabular").LimeTabularExplainer
     matrix = importlib.import_module("xgboost").DMatrix
+
+    def their_shap(X: Any) -> Any:
+        return xgboost.get_booster().predict(matrix(X), pred_contribs=True, validate_features=False)
+
+    def their_lime(X: Any) -> Any:
+        X = np.asarray(X)
+        return explainer(X).explain_instance(X[0], xgboost.predict_proba, num_samples=1000)
+
+    def their_permutation(X: Any) -> Any:
+        return inspection.permutation_importance(xgboost, X, on.y, n_repeats=1)
+
     on.compare(
         "shap",
-        lambda name: winze.shap_values(ours[name], on.X[name], n_jobs=threads),
-        {"xgboost": lambda: xgboost.get_booster().predict(matrix(X), pred_contribs=True)},
+        on.ours(partial(winze.shap_values, ours, n_jobs=threads)),
+        {"xgboost": on.theirs(their_shap)},
         (*words, "shap"),
     )
     on.compare(
         "permutation",
-        lambda name: winze.permutation_importance(ours[name], on.X[name], on.y, n_repeats=1, n_jobs=threads),
-        {"scikit-learn": lambda: inspection.permutation_importance(xgboost, X, on.y, n_repeats=1)},
+        on.ours(partial(winze.permutation_importance, ours, y=on.y, n_repeats=1, n_jobs=threads)),
+        {"scikit-learn": on.theirs(their_permutation)},
         (*words, "permutation", "--n-repeats", 1),
     )
     on.compare(
         "lime",
-        lambda name: winze.lime(ours[name], on.X[name], on.first_row[name], n_samples=1000, n_jobs=threads),
-        {"lime": lambda: lime(X).explain_instance(X[0], xgboost.predict_proba, num_samples=1000)},
+        on.ours(lambda X: winze.lime(ours, X, X[:1], n_samples=1000, n_jobs=threads)),
+        {"lime": on.theirs(their_lime)},
         (*words, "lime", "--row", 0, "--n-samples", 1000),
     )
-    on.compare(
-        "row values",
-        lambda name: winze.row_values(clone(ours[name]), on.X[name], on.y, n_jobs=threads),
-        {},
-        (*words, "row_values"),
-    )
-    scores = {"scikit-learn": lambda: metrics.classification_report(on.y, xgboost.predict(X))}
-    on.compare("evaluate", None, scores, ("evaluate", "boosting.json", on.csv))
+    row_values = partial(winze.row_values, clone(ours), y=on.y, n_jobs=threads)
+    on.compare("row values", on.ours(row_values), {}, (*words, "row_values"))
+    scores = on.theirs(lambda X: metrics.classification_report(on.y, xgboost.predict(X)))
+    on.compare("evaluate", None, {"scikit-learn": scores}, ("evaluate", "boosting.json", on.csv))
     on.compare("show", None, {}, ("show", "boosting.json"))
     for language in ("sql", "c"):
         on.compare(f"export {language}", None, {}, ("export", "boosting.json", "--to", language))
@@ -180,19 +211,18 @@ def explain(on: Interfaces, ours: dict[str, Any], xgboost: Any) -> None:
 
 def discover(on: Interfaces) -> None:
     """Its peers are in bench_lift.py and bench_discover.py."""
-    finders = {name: winze.FeatureDiscoverer(n_jobs=on.bench.threads) for name in on.inputs}
+    finder = winze.FeatureDiscoverer(n_jobs=on.bench.threads)
     words = ("discover", on.csv, "--target", "y", "-o", "recipe.json", "--report", "report.html")
-    on.compare("discover", lambda name: finders[name].fit(on.X[name], on.y), {}, words)
-    words = ("transform", "recipe.json", on.csv, "-o", "out.csv")
-    on.compare("transform", lambda name: finders[name].transform(on.X[name]), {}, words)
+    on.compare("discover", on.ours(partial(finder.fit, y=on.y)), {}, words)
+    on.compare("transform", on.ours(finder.transform), {}, ("transform", "recipe.json", on.csv, "-o", "out.csv"))
 
 
 def sweep(make: Callable[[], Split], bench: Bench) -> None:
-    bench.budget /= 4  # there are hundreds of contestants
+    bench.budget /= 8  # there are hundreds of contestants
     with tempfile.TemporaryDirectory() as folder:
         on = Interfaces(bench, make(), Path(folder))
-        for learner, (estimator, peers) in learners(make(), bench.threads).items():
-            ours = train_and_predict(on, learner, estimator, peers)
+        for learner, (ours, peers) in learners(make(), bench.threads).items():
+            train_and_predict(on, learner, ours, peers)
             if learner == "boosting":
                 explain(on, ours, peers["xgboost"])
         rank_and_select(on)

@@ -91,7 +91,9 @@ class Bench:
                     if name not in qualities:
                         qualities[name] = {key: float(v) for key, v in quality(result).items()} if quality else {}
                     del result
-                if sum(times[name]) >= self.budget or len(times[name]) >= 2000:
+                # One pause, as for garbage, must not pass for a quick call's time.
+                budget = self.budget if len(times[name]) > 3 else max(self.budget, 0.5)
+                if sum(times[name]) >= budget or len(times[name]) >= 2000:
                     del waiting[name]
         return {name: Timing(statistics.median(t[1:] or t), len(t), qualities[name]) for name, t in times.items()}
 

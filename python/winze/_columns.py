@@ -89,6 +89,31 @@ def column_from_pandas(name: str, series: Any) -> Column:
     return _category(name, codes, levels.tolist())
 
 
+def column_from_polars(name: str, series: Any) -> Column:
+    """The common types are read directly, since narwhals takes longer to wrap a column than we do to read it."""
+    pl = sys.modules["polars"]
+    kind = type(series.dtype)
+    if kind.is_float() or kind.is_integer():
+        return column_from_array(name, series.to_numpy())
+    if kind not in (pl.String, pl.Categorical, pl.Enum):
+        import narwhals as nw
+
+        return column_from_narwhals(name, nw.from_native(series, series_only=True))
+    if len(series) < _FEW_ROWS or series.null_count() == len(series):
+        return _column_from_objects(name, series.to_list())
+    if kind is pl.String:
+        series = series.cast(pl.Enum(series.drop_nulls().unique()))
+    # Codes may index a list that every column shares, so each one's text is taken from a row that has it.
+    physical = series.to_physical()
+    codes = (physical.cast(pl.Int64).fill_null(-1) if series.has_nulls() else physical).to_numpy()
+    row_of_code = np.zeros(int(codes.max()) + 2, np.int64)  # the last is for the missing ones
+    row_of_code[codes] = np.arange(1, len(codes) + 1)
+    used = np.flatnonzero(row_of_code[:-1])
+    place_of_code = np.full(len(row_of_code), -1, np.int32)
+    place_of_code[used] = np.arange(len(used))
+    return _category(name, place_of_code[codes], series.gather(row_of_code[used] - 1).to_list())
+
+
 def column_from_narwhals(name: str, series: Any) -> Column:
     import narwhals as nw
 

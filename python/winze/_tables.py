@@ -10,7 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._columns import as_array, as_floats, column_from_array, column_from_narwhals, column_from_pandas, is_pandas
+from ._columns import (
+    as_array,
+    as_floats,
+    column_from_array,
+    column_from_narwhals,
+    column_from_pandas,
+    column_from_polars,
+    is_pandas,
+)
 from ._core import Column, Table
 
 # A shorter frame's numbers are copied out in one call; a taller one's are read in place, column by column.
@@ -140,9 +148,11 @@ class KnownColumns:
         rows = len(frame)
         if used is not None and not used:
             return Table([], rows)
-        if positions is None:
-            positions = list(range(len(self.names)))
         is_plain, numbers_at, column_at = (_pandas_parts if is_pandas(frame, "DataFrame") else _narwhals_parts)(frame)
+        if positions is None:
+            if rows < _TALL and is_plain and all(is_plain):
+                return Table.view(as_floats(numbers_at(None)), self._specs)
+            positions = list(range(len(self.names)))
         plain = [k for k, j in enumerate(positions) if is_plain[j]] if rows < _TALL else []
         if plain and len(plain) == len(positions):
             return Table.view(as_floats(numbers_at(positions)), self._specs)
@@ -159,32 +169,38 @@ class KnownColumns:
         )
 
 
-# Which columns hold plain numbers; those at some positions as one array; one column under a name.
-_Parts = tuple[list[bool], Callable[[list[int]], NDArray[Any]], Callable[[str, int], Column]]
+# Which columns hold plain numbers; those at some positions, or all, as one array; one column under a name.
+_Parts = tuple[list[bool], Callable[[list[int] | None], NDArray[Any]], Callable[[str, int], Column]]
 
 
 def _pandas_parts(frame: Any) -> _Parts:
     is_plain = [dtype.kind in "fiu" and isinstance(dtype, np.dtype) for dtype in frame.dtypes.values]
 
-    def numbers_at(positions: list[int]) -> NDArray[Any]:
-        whole = positions == list(range(len(is_plain)))
-        return np.asarray((frame if whole else frame.take(positions, axis=1)).to_numpy())
+    def numbers_at(positions: list[int] | None) -> NDArray[Any]:
+        return np.asarray((frame if positions is None else columns_at(frame, positions)).to_numpy())
 
-    return is_plain, numbers_at, lambda name, j: column_from_pandas(name, frame.iloc[:, j])
+    def column_at(name: str, j: int) -> Column:
+        labels = frame.columns  # a label finds its column three times as fast as a position does
+        return column_from_pandas(
+            name, frame[labels[j]] if labels.is_unique and labels.nlevels == 1 else frame.iloc[:, j]
+        )
+
+    return is_plain, numbers_at, column_at
 
 
 def _narwhals_parts(frame: Any) -> _Parts:
     """Of a narwhals frame, or a Polars one, which answers to the same names."""
     dtypes = frame.dtypes if is_polars_frame(frame) else frame.schema.dtypes()
-    is_plain = [_is_plain(dtype.__class__) for dtype in dtypes]
+    is_plain = list(map(_is_plain, map(type, dtypes)))
 
-    def numbers_at(positions: list[int]) -> NDArray[Any]:
-        whole = positions == list(range(len(is_plain)))
-        part = frame if whole else frame[:, positions]
-        is_tiny = is_polars_frame(part) and 0 < len(part) * len(positions) <= _TINY
+    def numbers_at(positions: list[int] | None) -> NDArray[Any]:
+        part = frame if positions is None else columns_at(frame, positions)
+        is_tiny = is_polars_frame(part) and 0 < len(part) * part.width <= _TINY
         return np.array(part.rows(), np.float64) if is_tiny else np.asarray(part.to_numpy())
 
     def column_at(name: str, j: int) -> Column:
+        if is_polars_frame(frame):
+            return column_from_polars(name, frame.to_series(j))
         import narwhals as nw
 
         return column_from_narwhals(name, nw.from_native(frame[:, j], series_only=True))

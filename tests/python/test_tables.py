@@ -145,3 +145,12 @@ def test_classes_keep_the_users_labels(y, classes):
     assert_array_equal(classes_in(y, data), classes, strict=True)
     assert classes_of(data.target).tolist() == classes.tolist()
     assert data.rows_without_target == sum(pd.isna(label) for label in y)
+
+
+@pytest.mark.parametrize("dtype", [pl.String, pl.Categorical, pl.Enum(["unused", "z", "b", "a"])], ids=str)
+@pytest.mark.parametrize("texts", [["z", None, "b"], ["z", "a", "z"], [None] * 3], ids=str)
+def test_long_polars_text_keeps_each_row_its_level(dtype, texts):
+    pl.Series([f"other {i}" for i in range(300)], dtype=pl.Categorical)  # categories may share one list of levels
+    chunks = [pl.DataFrame({"text": texts * 100}, schema={"text": dtype})] * 2
+    (column,) = read_table(pl.concat(chunks, rechunk=False)[1:]).columns()
+    assert [None if np.isnan(code) else column.levels[int(code)] for code in column.values()] == (texts * 200)[1:]

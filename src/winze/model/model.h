@@ -18,9 +18,7 @@ class Model {
   const TargetSpec& target() const { return target_; }
 
   // For each row, the value or the probability of each class. Columns are matched by name.
-  Matrix predict(const Table& table, Context& context) const {
-    return predict_conformed(conform(table, schema_), context);
-  }
+  Matrix predict(const Table& table, Context& context) const;
 
   // The same, for a table that already has the model's schema.
   virtual Matrix predict_conformed(const Table& table, Context& context) const = 0;
