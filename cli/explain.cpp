@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "column_names.h"
+#include "scoring_flags.h"
 #include "tables.h"
 #include "winze/base/text.h"
 #include "winze/format/model_file.h"
@@ -14,8 +15,8 @@ using Names = std::vector<std::string>;
 
 // --metric and --positive stand for these, as in other commands.
 std::vector<OptionInfo> permutation_flags() {
-  std::vector<OptionInfo> flags = describe_options<PermutationOptions>();
-  std::erase_if(flags, [](const OptionInfo& flag) { return flag.name == "scoring" || flag.name == "positive"; });
+  std::vector<OptionInfo> flags = without_scoring(describe_options<PermutationOptions>());
+  std::erase_if(flags, [](const OptionInfo& flag) { return flag.name == "positive"; });
   return flags;
 }
 
@@ -53,16 +54,27 @@ Explanation of_chosen_rows(const Call& call, const Table& table, FunctionRef<Exp
   return explanation;
 }
 
-// Writes every row's values in bounded memory, and returns their summary.
+bool is_streamed(const Call& call, const std::string& method) {
+  return method == "shap" && call.output() && !call.has("row");
+}
+
+void save_report(Call& call, const Explanation& explanation) {
+  call.save("report", [&] { return explain_page(explanation); });
+}
+
+// Writes every row's values in bounded memory, and the report. Returns their summary.
 Explanation streamed_shap(Call& call, const Model& model, const ShapExplainer& explainer) {
   Explanation summary;
-  write_computed(call, model.schema(), [&](const Table& batch) {
+  const auto values_of = [&](const Table& batch) {
     Explanation explanation = explainer.explain(batch, call.context());
     Table table = explanation_table(explanation, saved_view(call));
     add_shap_batch(summary, std::move(explanation));
     return table;
+  };
+  write_computed(call, model.schema(), values_of, {}, [&] {
+    require(summary.rows > 0, "the table has no rows");
+    save_report(call, summary);
   });
-  require(summary.rows > 0, "the table has no rows");
   return summary;
 }
 
@@ -70,7 +82,7 @@ Explanation by_shap(Call& call, const Trained& trained) {
   allow_only(call, "shap", {"row", "keep"});
   require(!call.has("keep") || (call.output() && !call.has("row")), "--keep needs -o, and no --row");
   const ShapExplainer explainer(trained.model, call.context());
-  if (call.output() && !call.has("row")) return streamed_shap(call, *trained.model, explainer);
+  if (is_streamed(call, "shap")) return streamed_shap(call, *trained.model, explainer);
   return of_chosen_rows(call, read_table(call, trained.model->schema()),
                         [&](const Table& rows) { return explainer.explain(rows, call.context()); });
 }
@@ -119,9 +131,9 @@ void run(Call& call) {
   const char* usual = !call.has("row") ? "importance" : is_made_of_trees(*trained.model) ? "shap" : "lime";
   const std::string method = call.text("method").value_or(usual);
   const Explanation explanation = explain(call, trained, method);
-  call.save("report", [&] { return explain_page(explanation); });
-  if (const auto path = call.output(); path && (method != "shap" || call.has("row"))) {
-    write_table(call, explanation_table(explanation, saved_view(call)), *path);
+  if (!is_streamed(call, method)) {
+    save_report(call, explanation);
+    if (const auto path = call.output()) write_table(call, explanation_table(explanation, saved_view(call)), *path);
   }
   if (call.output() != "-") call.print(call.json() ? explanation_json(explanation) : explanation_text(explanation));
 }

@@ -101,9 +101,9 @@ void for_each_scored_batch(Call& call, const Schema& schema, const TargetSpec& t
 }
 
 std::size_t write_computed(Call& call, const Schema& schema, FunctionRef<Table(const Table&)> compute,
-                           const Schema& known) {
+                           const Schema& known, std::function<void()> before_commit) {
   const auto kept = has_group(call, Common::keep) ? std::optional(call.list("keep")) : std::nullopt;
-  return write_extended(call, {schema, known, kept}, compute);
+  return write_extended(call, {schema, known, kept, std::move(before_commit)}, compute);
 }
 
 std::size_t write_columns(Call& call, const std::vector<std::string>& names) {

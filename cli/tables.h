@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "command.h"
 #include "winze/data/dataset.h"
 
@@ -20,8 +22,9 @@ void for_each_scored_batch(Call& call, const Schema& schema, const TargetSpec& t
 // `compute` makes of each batch. The input columns are those of --keep in a command with Common::keep, else all.
 // `compute` must give the same names and types each time, and may get no rows. Returns the number of rows.
 // `known` is all that training saw: it helps to find the header, and keeps categories as text in Parquet.
+// `before_commit` runs after the last row; if it throws, no file appears.
 std::size_t write_computed(Call& call, const Schema& schema, FunctionRef<Table(const Table&)> compute,
-                           const Schema& known = {});
+                           const Schema& known = {}, std::function<void()> before_commit = {});
 
 // Streams the named columns of DATA, as they were, to -o. After another reading it needs Common::reread.
 std::size_t write_columns(Call& call, const std::vector<std::string>& names);

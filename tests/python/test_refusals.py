@@ -185,6 +185,18 @@ def test_a_report_that_cannot_be_written_leaves_no_other_output(command):
     assert_nothing_changed()
 
 
+@pytest.mark.parametrize("output", ["old.csv", "new.parquet"])
+def test_shap_values_are_not_left_behind_by_a_run_that_fails(tmp_path_factory, output):
+    model = tmp_path_factory.mktemp("shap") / "model.json"
+    winze("train", "t.csv", "--target", "default", "--learner", "tree", "-o", model)
+    flags = ["--method", "shap", "-o", output]
+    assert "/dev/full" in refusal("explain", model, "t.csv", *flags, "--report", "/dev/full")
+    assert "no rows" in refusal("explain", model, "-", *flags, input=HEADER + "\n")
+    assert_nothing_changed()
+    winze("explain", model, "t.csv", *flags, "--report", "page.html")
+    assert Path(output).stat().st_size > len("old") and "SHAP" in Path("page.html").read_text()
+
+
 def test_a_result_that_cannot_be_printed_is_a_failure(recipe):
     with open("/dev/full", "w") as full:
         done = subprocess.run(["winze", "show", recipe], stdout=full, stderr=subprocess.PIPE, text=True, check=False)

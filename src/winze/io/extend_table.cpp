@@ -127,6 +127,7 @@ Extended extend_table(Input& input, const ReadOptions& options, const Extension&
     writer->write(block, computed.width() > 0 ? computed : Table({}, table.rows()));
     done.rows += table.rows();
   });
+  if (extension.before_commit) extension.before_commit();
   writer->finish();
   done.how_read = reader.description();
   return done;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "winze/data/table.h"
 #include "winze/io/input.h"
 #include "winze/io/read_options.h"
@@ -10,6 +12,7 @@ struct Extension {
   Schema needed;                                      // read by these types, and conformed to them
   Schema known = {};                                  // others seen in training, which need not be there
   std::optional<std::vector<std::string>> kept = {};  // the input columns to copy; all when absent
+  std::function<void()> before_commit = {};           // runs after the last row; if it throws, no file appears
 };
 
 struct Extended {
