@@ -57,6 +57,19 @@ def test_follows_a_new_fit():
     np.testing.assert_allclose(first, -second, atol=1e-12)
 
 
+@pytest.mark.parametrize("rows", [1, 600])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_result_outlasts_changes_to_the_callers_array(rows, order):
+    X, y = numbers()
+    model = winze.DecisionTreeRegressor(max_depth=3).fit(X, y)
+    original = np.resize(X, (rows, X.shape[1]))
+    reused = original.copy(order)
+    found = winze.shap_values(model, reused)
+    reused[:] = 12345
+    assert repr(found) == repr(winze.shap_values(model, original))
+    np.testing.assert_array_equal(found.data, original)
+
+
 def test_the_shap_package_plots_it():
     shap = pytest.importorskip("shap")
     pytest.importorskip("matplotlib").use("agg")

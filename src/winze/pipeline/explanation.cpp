@@ -109,6 +109,12 @@ Explanation of_row_values(const Matrix& predictions, const Dataset& data) {
       .method = "row_values", .target = data.target, .rows = data.rows(), .row_values = row_values(predictions, data)};
 }
 
+// A view would change with the caller's array. Copying a few rows is not worth waking threads for.
+Table own_copy(const Table& table, Context& context) {
+  Context alone(1);
+  return dense(table, table.rows() < 512 ? alone : context);
+}
+
 }  // namespace
 
 bool is_made_of_trees(const Model& model) { return dynamic_cast<const TreeEnsemble*>(&inner_model(model)) != nullptr; }
@@ -188,7 +194,8 @@ Explanation explain_by_lime(const Model& model, const Table& background, const T
 ShapExplainer::ShapExplainer(ModelPtr model, Context& context)
     : model_(std::move(model)), trees_(trees_of(*model_, "SHAP"), context) {}
 
-Explanation ShapExplainer::explain(const Table& rows, Context& context) const {
+Explanation ShapExplainer::explain(const Table& given, Context& context) const {
+  const Table rows = own_copy(given, context);
   Explanation explanation = blank("shap", *model_, rows.rows());
   explanation.link = trees_of(*model_, "SHAP").link();
   Table inputs = inner_table(*model_, rows, context);

@@ -59,7 +59,8 @@ Explanation explain_by_lime(const Model& model, const Table& background, const T
 class ShapExplainer {
  public:
   ShapExplainer(ModelPtr model, Context& context);
-  Explanation explain(const Table& rows, Context& context) const;
+  // The result keeps a copy of the rows.
+  Explanation explain(const Table& given, Context& context) const;
 
  private:
   ModelPtr model_;
