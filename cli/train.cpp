@@ -98,13 +98,22 @@ bool is_short(const Trained& trained, const std::string& text) {
   return trained.plan.learner == "list" || std::count(text.begin(), text.end(), '\n') <= most_lines;
 }
 
+// Discovery would refuse the name of a column that is already left out.
+std::vector<std::string> excluded_columns(const Call& call, Schema schema, const Schema& left_out) {
+  schema.insert(schema.end(), left_out.begin(), left_out.end());
+  std::vector<std::string> names = column_names(call.list("exclude"), schema);
+  for (const ColumnSpec& column : left_out) std::erase(names, column.name);
+  return names;
+}
+
 void run(Call& call) {
   Plan plan = typed_plan(call);
   require(call.has("cv") || (!call.has("metric") && !call.has("positive")), "--metric and --positive need --cv");
   if (!call.output()) call.note("The model will not be saved: there is no -o.");
-  const Dataset data = read_for_model(call, plan.recipe.get());
+  Schema left_out;
+  const Dataset data = read_for_model(call, plan.recipe.get(), &left_out);
   if (plan.discovery && call.has("exclude")) {
-    (*plan.discovery)["exclude"] = column_names(call.list("exclude"), data.table.schema());
+    (*plan.discovery)["exclude"] = excluded_columns(call, data.table.schema(), left_out);
   }
   const std::optional<CrossValidation> validation = cross_validated(call, data, plan);
   const Trained trained = train(data, plan, call.context());

@@ -90,7 +90,7 @@ void note_target(Call& call, const Dataset& data, const char* judging_by) {
 }
 
 // Takes out the certain identifiers but for those in `wanted`, and warns of the other running numbers.
-void leave_out_identifiers(Call& call, Dataset& data, FunctionRef<bool(const std::string&)> wanted) {
+void leave_out_identifiers(Call& call, Dataset& data, Schema* left_out, FunctionRef<bool(const std::string&)> wanted) {
   const std::vector<Identifier> identifiers = find_identifiers(data, call.context());
   std::vector<std::size_t> kept;
   for (std::size_t j = 0; j < identifiers.size(); ++j) {
@@ -99,6 +99,7 @@ void leave_out_identifiers(Call& call, Dataset& data, FunctionRef<bool(const std
     if (kind == Identifier::certain) {
       call.note(fmt::format("Left out \"{}\", which only names the rows; --{} keeps it.", column.name(),
                             column.is_category() ? "categorical" : "numeric"));
+      if (left_out != nullptr) left_out->push_back(column.spec());
       continue;
     }
     kept.push_back(j);
@@ -136,7 +137,7 @@ Schema typed_by(const Recipe& recipe, const io::TableReader& reader) {
 
 enum class Columns { all, of_recipe, for_model };
 
-Dataset read_columns(Call& call, Columns columns, const Recipe* recipe) {
+Dataset read_columns(Call& call, Columns columns, const Recipe* recipe, Schema* left_out = nullptr) {
   require(call.has("target") || recipe != nullptr, "--target is required: name the column to predict");
   const std::string target_name =
       recipe == nullptr || call.has("target") ? call.argument("target") : recipe->target.name;
@@ -171,7 +172,7 @@ Dataset read_columns(Call& call, Columns columns, const Recipe* recipe) {
   if (columns != Columns::for_model) return data;
 
   const auto needed = names_in(recipe != nullptr ? needed_columns(*recipe) : Schema{});
-  leave_out_identifiers(call, data, [&](const std::string& name) {
+  leave_out_identifiers(call, data, left_out, [&](const std::string& name) {
     const std::size_t column = reader.index_of(name);
     return needed.contains(name) || reader.request(column).type || column == column_of(call, reader, "time");
   });
@@ -185,6 +186,8 @@ Dataset read_dataset(Call& call) { return read_columns(call, Columns::all, nullp
 
 Dataset read_searched(Call& call, const Recipe& recipe) { return read_columns(call, Columns::of_recipe, &recipe); }
 
-Dataset read_for_model(Call& call, const Recipe* recipe) { return read_columns(call, Columns::for_model, recipe); }
+Dataset read_for_model(Call& call, const Recipe* recipe, Schema* left_out) {
+  return read_columns(call, Columns::for_model, recipe, left_out);
+}
 
 }  // namespace winze::cli

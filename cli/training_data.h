@@ -14,7 +14,7 @@ Dataset read_dataset(Call& call);
 Dataset read_searched(Call& call, const Recipe& recipe);
 
 // All the columns, by the recipe where there is one, less those that only name the rows: in a sorted file these would
-// give the target away.
-Dataset read_for_model(Call& call, const Recipe* recipe = nullptr);
+// give the target away. They are added to `left_out`.
+Dataset read_for_model(Call& call, const Recipe* recipe = nullptr, Schema* left_out = nullptr);
 
 }  // namespace winze::cli

@@ -45,6 +45,13 @@ def test_an_identifier_can_be_kept_and_a_year_is():
     assert list(pd.read_csv("kept.csv")) == ["code", "year", "y"]
 
 
+def test_an_identifier_may_also_be_excluded_from_discovery():
+    sorted_noise(60).assign(id=range(60)).to_csv("t.csv", index=False)
+    line = "train t.csv --target y --discover --exclude"
+    assert result(f"{line} ID -o m.json")["columns"] == list(load("m.json").feature_names_in_) == ["x"]
+    assert '"idd"' in refusal(*line.split(), "idd")
+
+
 @pytest.mark.parametrize(("sample", "shuffled"), [(100, False), (1000, False), (1000, True)])
 def test_a_running_number_is_recognised_in_a_sample(sample, shuffled):
     table = sorted_noise(20_000).assign(serial=range(20_000), second=range(0, 20_000 * 60, 60))
