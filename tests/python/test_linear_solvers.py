@@ -112,6 +112,15 @@ def test_a_large_ridge_is_solved_outright(rows, columns, alpha):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("alpha", [1e16, 1e40, 1e100, 1e300])
+@pytest.mark.parametrize(("rows", "columns"), [(100, 400), (600, 300)])
+def test_a_huge_ridge_leaves_each_weight_its_covariance_over_alpha(rows, columns, alpha):
+    X, y = problem(rows, columns)
+    weights = winze.LinearRegressor(alpha=alpha).fit(X, y).coef_ * X.std(0)
+    np.testing.assert_allclose(weights * alpha, stats.zscore(X).T @ y, rtol=1e-5, atol=1e-3)
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("rows", "columns", "classes"), [(9000, 20, 2), (1500, 300, 2), (130, 1100, 2), (2000, 20, 12), (90, 400, 3)]
 )

@@ -79,6 +79,10 @@ class Position {
   Vector slopes() const {
     Vector slopes = design_.dots(fit_.pulls(), context_).values;
     axpy(-1.0, times_ridge(point_), slopes);
+    // Under a huge ridge the weights move so little that a step for an intercept's rounding error would drown them.
+    for (std::size_t id = 0; id < slopes.size() && ridge_.back() > 1e12; id += design_.size()) {
+      if (std::abs(slopes[id]) < 1e-12) slopes[id] = 0;
+    }
     return slopes;
   }
 
