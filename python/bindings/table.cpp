@@ -146,8 +146,7 @@ void bind_dataset(nb::module_& module) {
              return to_numpy(data.source_rows.empty() ? all_rows(data.rows()) : data.source_rows);
            })
       .def("numbers_as_text", [](const Dataset& data) { return numbers_as_text(data.table); })
-      .def("class_rows", [](const Dataset& data) { return to_numpy(class_rows(data)); })
-      .def("with_classes", &with_classes, "known"_a);
+      .def("class_rows", [](const Dataset& data) { return to_numpy(class_rows(data)); });
 }
 
 void bind(nb::module_& module) {

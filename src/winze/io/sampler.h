@@ -21,7 +21,6 @@ class Sampler {
 
   void add(Block block);
   Block finish();
-  std::uint64_t rows_seen() const { return rows_seen_; }
 
  private:
   using Keys = std::vector<std::uint64_t>;

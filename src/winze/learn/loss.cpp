@@ -19,11 +19,6 @@ Loss loss_for(const TargetSpec& target, Loss asked) {
   return asked;
 }
 
-Link link_for(const TargetSpec& target) {
-  if (!target.is_classification()) return Link::identity;
-  return target.scores() == 1 ? Link::logistic : Link::softmax;
-}
-
 Slope slope_of(Loss loss) {
   if (loss == Loss::log_loss) return Slope::probability;
   return loss == Loss::absolute_error ? Slope::sign : Slope::residual;

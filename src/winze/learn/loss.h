@@ -12,9 +12,6 @@ enum class Loss { automatic, squared_error, absolute_error, log_loss };
 // The loss that `automatic` stands for. One that does not suit the task is an error.
 Loss loss_for(const TargetSpec& target, Loss asked);
 
-// The link of boosted scores.
-Link link_for(const TargetSpec& target);
-
 // These two take a loss that is not `automatic`.
 Slope slope_of(Loss loss);
 void block_losses(Loss loss, const ScoreBlock& scores, const double* y, double* out);

@@ -13,10 +13,7 @@ LinearModel::LinearModel(Schema schema, TargetSpec target, std::vector<LinearTer
       intercepts_(std::move(intercepts)),
       link_(link) {
   const std::size_t scores = this->target().scores();
-  const Link expected = !this->target().is_classification() ? Link::identity
-                        : scores == 1                       ? Link::logistic
-                                                            : Link::softmax;
-  require(link_ == expected && (link_ != Link::logistic || this->target().outputs() == 2),
+  require(link_ == link_for(this->target()) && (link_ != Link::logistic || this->target().outputs() == 2),
           "the linear model's link does not suit its target");
   require(intercepts_.size() == scores && all_finite(intercepts_), "the linear model needs {} finite intercepts",
           scores);

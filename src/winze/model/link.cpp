@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "winze/data/dataset.h"
 #include "winze/kernels/losses.h"
 
 namespace winze {
@@ -20,6 +21,11 @@ Matrix transposed(Matrix matrix) {
     }
   }
   return out;
+}
+
+Link link_for(const TargetSpec& target) {
+  if (!target.is_classification()) return Link::identity;
+  return target.scores() == 1 ? Link::logistic : Link::softmax;
 }
 
 Matrix apply_link(Link link, Matrix scores) {

@@ -4,12 +4,17 @@
 
 namespace winze {
 
+struct TargetSpec;
+
 // How raw scores become a prediction.
 enum class Link {
   identity,  // the scores are the value, or already a probability for each class
   logistic,  // one score, the log odds of the second class
   softmax,   // a score for each class
 };
+
+// That of boosted and linear scores.
+Link link_for(const TargetSpec& target);
 
 Matrix apply_link(Link link, Matrix scores);
 
