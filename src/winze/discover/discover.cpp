@@ -60,6 +60,7 @@ Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fol
   // the others, the remaining folds would hardly prove it.
   constexpr double settled = 2.4;
   constexpr std::array hopeless{-0.3, 0.5, 1.1};
+  constexpr double gain_worth_proving = 0.01;
   const bool repeatable = data.rows() <= most_repeated_rows && data.rows() * job.modelled.size() <= most_repeated_cells;
 
   Found first;
@@ -75,6 +76,7 @@ Found search_and_test(const Job& job, const Dataset& data, const std::vector<Fol
     const double strength = test.strength();
     if (k == hopeless.size() || !repeatable) break;
     if (test.has_enough_rows() && (strength > settled || (strength < hopeless[k] && !has_few_groups(data)))) break;
+    if (test.has_enough_rows() && test.evidence().high < gain_worth_proving && !has_few_groups(data)) break;
     if (job.deadline.passed(time_for_baselines)) break;
   }
   return first;

@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::size_t most_model_columns = 300;
 constexpr std::size_t bent_per_round = 20;  // formulas whose hinges and curves are tried
-constexpr std::size_t largest_formula = 60;
 
 Dataset model_data(const Search& search) {
   const Table columns = search.data.table.select(search.most_important(search.modelled, most_model_columns));
@@ -69,6 +68,44 @@ Candidates offspring(Search& search, const std::vector<Feature>& features, const
   return pairs;
 }
 
+// The columns, and the categories that matter: those can only be multiplied through their target means.
+std::vector<Parent> partners_of(const Search& search, std::span<const std::size_t> columns,
+                                const Candidates& candidates) {
+  constexpr double least_score = 50;
+  std::vector<Parent> partners = column_parents(search, columns);
+  for (const Candidate& candidate : candidates) {
+    if (candidate.family != "target_means" || !search.data.table[columns_of(candidate.formula)[0]].is_category())
+      continue;
+    Parent parent = formula_parent(search, {fit_statistics(candidate.formula, search.data)});
+    if (parent.summary.deviation > 0 && candidate.scores[0] > least_score)
+      partners.insert(partners.begin() + std::min<std::size_t>(4, partners.size()), std::move(parent));
+  }
+  return partners;
+}
+
+// The hinges and curves of the offers whose bins explain most of the residual.
+Candidates best_shapes(const Search& search, const Offers& pool) {
+  std::vector<double> worths(pool.size());
+  search.context.for_each(pool.size(), [&](std::size_t i) {
+    if (const auto& bins = pool[i]->bins)
+      worths[i] = search.scorer.score(*bins)[1] * simplicity(pool[i]->candidate.formula);
+  });
+  Candidates shapes;
+  const std::vector<std::size_t> order = highest_first(worths);
+  for (std::size_t i = 0; i < std::min(bent_per_round, order.size()) && worths[order[i]] > 0; ++i)
+    append(shapes, shapes_of(pool[order[i]]->candidate, search));
+  return shapes;
+}
+
+// Those of `candidates` that are not in the pool yet.
+Candidates unlike(const Offers& pool, Candidates candidates) {
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return std::any_of(pool.begin(), pool.end(),
+                       [&](const auto& offer) { return offer->candidate.formula == candidate.formula; });
+  });
+  return candidates;
+}
+
 }  // namespace
 
 void use_linear_baseline(Search& search) {
@@ -81,52 +118,36 @@ void use_linear_baseline(Search& search) {
 std::vector<Feature> select_for_linear(Search& search, const Candidates& candidates) {
   const auto wanted = static_cast<std::size_t>(search.options.max_features);
   const std::vector<std::size_t> columns = search.most_important(search.numeric, 60);
-  Candidates standing = first_pool(search, candidates);
-  std::vector<Parent> partners = column_parents(search, columns);
-  // A category can only be multiplied through its target mean.
-  for (const Candidate& candidate : candidates) {
-    if (candidate.family != "target_means" || !search.data.table[columns_of(candidate.formula)[0]].is_category())
-      continue;
-    Parent parent = formula_parent(search, {fit_statistics(candidate.formula, search.data)});
-    if (parent.summary.deviation > 0 && candidate.scores[0] > 50)
-      partners.insert(partners.begin() + std::min<std::size_t>(4, partners.size()), std::move(parent));
-  }
+  const std::vector<Parent> partners = partners_of(search, columns, candidates);
+  Candidates first = first_pool(search, candidates);
   for (const std::size_t column : search.options.wants("shapes") ? columns : std::vector<std::size_t>{}) {
     if (search.data.table[column].type() == ColumnType::number)
-      append(standing, shapes_of(search.columns[column], search));
+      append(first, shapes_of(search.columns[column], search));
   }
+  Offers standing;
+  add_offers(search, std::move(first), standing);
 
   ForwardSelection selection(search, model_data(search));
-  Candidates recent;
+  Offers finalists;
   for (std::size_t round = 0; selection.features.size() < wanted; ++round) {
     if (round > 0 && search.deadline.passed(time_for_selection)) break;
     const std::size_t before = selection.features.size();
     search.progress("choosing features", 0.7 + 0.3 * static_cast<double>(before) / static_cast<double>(wanted));
-    if (round > 0 && search.options.wants("deep")) append(recent, offspring(search, selection.features, partners));
-    Candidates pool = standing;
-    for (Candidate& candidate : recent) {
-      if (std::none_of(standing.begin(), standing.end(),
-                       [&](const Candidate& other) { return other.formula == candidate.formula; }))
-        pool.push_back(std::move(candidate));
-    }
-    if (search.options.wants("shapes")) {
-      Candidates bent = pool;
-      std::erase_if(bent, [](const Candidate& candidate) {
-        return candidate.family == "shapes" || size_of(candidate.formula) > largest_formula - 4;
-      });
-      for (Candidate& candidate : bent) candidate.parents = {};
-      search.score(bent, first_look_rows);
-      for (const Candidate& parent : best_of(bent, 1, bent_per_round)) append(pool, shapes_of(parent, search));
-    }
+    Offers pool = standing;
+    std::copy_if(finalists.begin(), finalists.end(), std::back_inserter(pool), [&](const auto& offer) {
+      return std::find(standing.begin(), standing.end(), offer) == standing.end();
+    });
+    if (round > 0 && search.options.wants("deep"))
+      add_offers(search, unlike(pool, offspring(search, selection.features, partners)), pool);
+    if (search.options.wants("shapes")) add_offers(search, unlike(pool, best_shapes(search, pool)), pool);
     search.candidates += pool.size() - standing.size();
-    recent = selection.take_best(pool, std::min(wanted - before, std::max(3 + round, wanted / 10)));
+    finalists = selection.take_best(pool, std::min(wanted - before, std::max(3 + round, wanted / 10)));
     if (selection.features.size() == before) break;
     score_against(search, selection.scores());
   }
 
   std::vector<Feature> features = std::move(selection.features);
-  std::stable_sort(features.begin(), features.end(),
-                   [](const Feature& a, const Feature& b) { return a.gain > b.gain; });
+  sort_highest_first(features, [](const Feature& feature) { return feature.gain; });
   return features;
 }
 

@@ -14,6 +14,7 @@ constexpr std::size_t shortlist_size = 240;
 // Features that leave less than this of the baseline's loss have changed what is left to explain.
 constexpr double left_for_further_round = 0.7;
 constexpr int most_further_rounds = 2;
+constexpr std::size_t rows_for_further_round = 1'000;  // on fewer, chance alone gives such a gain
 
 Standings narrowed(const Search& search, const Contest& contest, Standings standings, std::size_t count) {
   if (standings.uses.size() <= count || search.deadline.passed(time_for_selection)) return standings;
@@ -91,7 +92,8 @@ std::vector<Feature> select_for_trees(Search& search, const Candidates& candidat
   Standings best = narrowed(search, contest, contest.run(contest.enter(std::move(shortlist))), 2 * wanted);
   const std::optional<std::size_t> champion = champion_of(search, contest, best);
 
-  for (int round = 0; round < most_further_rounds && !champion; ++round) {
+  const bool may_go_on = !champion && search.data.rows() >= rows_for_further_round;
+  for (int round = 0; round < most_further_rounds && may_go_on; ++round) {
     if (!(best.loss < left_for_further_round * contest.baseline_loss()) || search.out_of_time()) break;
     best = further_round(search, contest, best, wanted);
   }

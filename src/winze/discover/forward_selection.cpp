@@ -15,15 +15,6 @@ namespace {
 constexpr std::size_t second_look_rows = 16'384;
 constexpr std::size_t finalists = 100;
 
-// Stored target means are parameters fitted to these rows: they flatter a gain here.
-double stored_means(const Formula& formula) {
-  double count = formula.lookup && formula.lookup->statistic == Statistic::target_mean
-                     ? static_cast<double>(formula.lookup->size())
-                     : 0;
-  for (const Formula& operand : formula.operands) count += stored_means(operand);
-  return count;
-}
-
 }  // namespace
 
 ForwardSelection::ForwardSelection(const Search& search, Dataset columns)
@@ -33,59 +24,58 @@ ForwardSelection::ForwardSelection(const Search& search, Dataset columns)
   refit();
 }
 
-Candidates ForwardSelection::take_best(const Candidates& pool, std::size_t count) {
-  Candidates best = thinned(pool);
+Offers ForwardSelection::take_best(const Offers& pool, std::size_t count) {
+  Offers best = thinned(pool);
   LinearGains gains(model_, design_, scores_, second_look_rows, search_.context);
-  const std::vector<Summary> summaries = load(gains, best);
+  std::vector<Look> looks(best.size());
+  std::vector<const float*> columns(best.size());
+  search_.context.for_each(best.size(), [&](std::size_t i) {
+    std::vector<double> values(gains.rows());
+    evaluate(best[i]->candidate.formula, search_.data.table, 0, values);
+    looks[i] = look_at(values);
+    columns[i] = looks[i].standard.data();
+  });
+  gains.set_pool(std::move(columns));
   // What the best of so many would gain by chance.
   const double least =
       2 + 2 * std::log(static_cast<double>(pool.size())) + 2 * static_cast<double>(scores_.columns - 1);
   const double loss_per_gain = loss_per_chi_square(model_.target, mean_loss(model_, scores_), gains.rows());
   const std::size_t before = features.size();
-  for (double first = 0; features.size() < before + count && !best.empty();) {
+  for (double first = 0; features.size() < before + count;) {
     const Rows order = by_worth(gains, best);
+    if (order.empty()) break;
     const double gain = worth(gains, best, order[0]);
     if (gain < least || gain < 0.08 * first) break;
     first = std::max(first, gain);
     gains.take(order[0]);
-    adopt(best[order[0]], summaries[order[0]], gain * loss_per_gain);
+    adopt(best[order[0]]->candidate, looks[order[0]].summary, gain * loss_per_gain);
   }
   if (features.size() > before) refit();
   return best;
 }
 
-std::vector<Summary> ForwardSelection::load(LinearGains& gains, const Candidates& pool) const {
-  std::vector<std::vector<float>> columns(pool.size());
-  std::vector<Summary> summaries(pool.size());
-  search_.context.for_each(pool.size(), [&](std::size_t i) {
-    std::vector<double> values(gains.rows());
-    evaluate(pool[i].formula, search_.data.table, 0, values);
-    summaries[i] = summarise(std::span(values).first(std::min(values.size(), gains.rows() / 4 + 400)), {});
-    columns[i] = standardised(values, summaries[i]);
-  });
-  gains.set_pool(std::move(columns));
-  return summaries;
-}
-
-double ForwardSelection::worth(const LinearGains& gains, const Candidates& pool, std::size_t i) const {
+double ForwardSelection::worth(const LinearGains& gains, const Offers& pool, std::size_t i) const {
   const double share = static_cast<double>(gains.rows()) / static_cast<double>(model_.rows());
-  const double simplicity = 1 - 0.004 * static_cast<double>(size_of(pool[i].formula));
-  return gains.gain(i) * simplicity - 0.5 * share * stored_means(pool[i].formula);
+  const double simplicity = 1 - 0.004 * static_cast<double>(pool[i]->size);
+  return gains.gain(i) * simplicity - 0.5 * share * pool[i]->stored_means;
 }
 
-Rows ForwardSelection::by_worth(const LinearGains& gains, const Candidates& pool) const {
+Rows ForwardSelection::by_worth(const LinearGains& gains, const Offers& pool) const {
   std::vector<double> losses;
   for (std::size_t i = 0; i < pool.size(); ++i) losses.push_back(-worth(gains, pool, i));
   return sort_order(losses);
 }
 
 // The best on a sample: some for what they gain after one another, so that they are not all alike.
-Candidates ForwardSelection::thinned(const Candidates& pool) const {
+Offers ForwardSelection::thinned(const Offers& pool) const {
   if (pool.size() <= finalists) return pool;
   LinearGains gains(model_, design_, scores_, first_look_rows, search_.context);
-  load(gains, pool);
+  std::vector<const float*> columns;
+  columns.reserve(pool.size());
+  for (const auto& offer : pool) columns.push_back(offer->first_look.standard.data());
+  gains.set_pool(std::move(columns));
   std::vector<bool> kept(pool.size());
-  Candidates best;
+  Offers best;
   constexpr std::size_t steps = 10;
   for (std::size_t step = 1; step <= steps; ++step) {
     const Rows order = by_worth(gains, pool);

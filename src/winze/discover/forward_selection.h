@@ -1,12 +1,9 @@
 #pragma once
 
 #include "winze/discover/linear_gains.h"
-#include "winze/discover/search.h"
+#include "winze/discover/offers.h"
 
 namespace winze {
-
-// The rows on which a pool is first thinned.
-inline constexpr std::size_t first_look_rows = 3'072;
 
 // A linear model of some columns that takes in features, each for what it adds to those before.
 class ForwardSelection {
@@ -15,17 +12,16 @@ class ForwardSelection {
   ForwardSelection(const Search& search, Dataset columns);
 
   // Takes up to `count` of the pool, and returns the finalists. None taken means that none is worth it.
-  Candidates take_best(const Candidates& pool, std::size_t count);
+  Offers take_best(const Offers& pool, std::size_t count);
 
   const Matrix& scores() const { return scores_; }
 
   std::vector<Feature> features;
 
  private:
-  std::vector<Summary> load(LinearGains& gains, const Candidates& pool) const;
-  double worth(const LinearGains& gains, const Candidates& pool, std::size_t i) const;
-  Rows by_worth(const LinearGains& gains, const Candidates& pool) const;
-  Candidates thinned(const Candidates& pool) const;
+  double worth(const LinearGains& gains, const Offers& pool, std::size_t i) const;
+  Rows by_worth(const LinearGains& gains, const Offers& pool) const;
+  Offers thinned(const Offers& pool) const;
   void adopt(const Candidate& candidate, const Summary& summary, double gain);
   void refit();
 

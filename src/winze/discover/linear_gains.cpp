@@ -52,11 +52,11 @@ LinearGains::LinearGains(const Dataset& data, const std::vector<std::vector<floa
   among_design_ = gram(design_, rows_, context, weights_);
 }
 
-void LinearGains::set_pool(std::vector<std::vector<float>> pool) {
+void LinearGains::set_pool(std::vector<const float*> pool) {
   pool_ = std::move(pool);
-  const std::vector<const float*> members = pointers_to(pool_);
+
   std::vector<const float*> all = design_;
-  all.insert(all.end(), members.begin(), members.end());
+  all.insert(all.end(), pool_.begin(), pool_.end());
   std::vector<double> squares(all.size());
   context_.for_blocks(all.size(), 32, [&](std::size_t begin, std::size_t end) {
     std::vector<float> weighted(rows_);
@@ -67,7 +67,7 @@ void LinearGains::set_pool(std::vector<std::vector<float>> pool) {
   });
   left_ = {std::move(squares), cross_product(pointers_to(residuals_), all, rows_, context_), collinear};
 
-  const Matrix with_pool = cross_product(design_, members, rows_, context_, weights_);
+  const Matrix with_pool = cross_product(design_, pool_, rows_, context_, weights_);
   for (std::size_t j = 0; j < design_.size(); ++j) {
     if (left_.is_determined(j)) continue;
     std::vector<double> products(among_design_.row(j).begin(), among_design_.row(j).end());
@@ -79,8 +79,8 @@ void LinearGains::set_pool(std::vector<std::vector<float>> pool) {
 double LinearGains::gain(std::size_t member) const { return left_.gain(design_.size() + member) / dispersion_; }
 
 void LinearGains::take(std::size_t member) {
-  const std::array<const float*, 1> taken{pool_[member].data()};
-  std::vector<double> products = cross_product(pointers_to(pool_), taken, rows_, context_, weights_).values;
+  const std::array<const float*, 1> taken{pool_[member]};
+  std::vector<double> products = cross_product(pool_, taken, rows_, context_, weights_).values;
   products.insert(products.begin(), design_.size(), 0);  // nothing more is asked about the design's columns
   left_.take(design_.size() + member, std::move(products));
 }

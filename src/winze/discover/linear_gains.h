@@ -14,8 +14,8 @@ class LinearGains {
               std::size_t rows, Context& context);
 
   std::size_t rows() const { return rows_; }
-  // Standardised columns, at least `rows` long.
-  void set_pool(std::vector<std::vector<float>> pool);
+  // Standardised columns, at least `rows` long, which must outlive their use here.
+  void set_pool(std::vector<const float*> pool);
   // On the scale of a chi-square statistic.
   double gain(std::size_t member) const;
   // Later gains are of what is left beside this member.
@@ -30,7 +30,7 @@ class LinearGains {
   std::vector<std::vector<float>> residuals_;
   double dispersion_ = 0;
   Matrix among_design_;  // weighted products
-  std::vector<std::vector<float>> pool_;
+  std::vector<const float*> pool_;
   Deflation left_;  // of the design's columns, and then the pool's
 };
 

@@ -166,8 +166,10 @@ Scores Scorer::score(const BinnedColumn& column) const {
   return scores;
 }
 
-Scores Scorer::score(std::vector<double> values) const {
-  return score(bin_shuffled(Column(ColumnSpec{}, std::move(values)), 6 * search_bins, search_bins));
+Scores Scorer::score(std::vector<double> values) const { return score(bins_to_score(std::move(values))); }
+
+BinnedColumn bins_to_score(std::vector<double> values) {
+  return bin_shuffled(Column(ColumnSpec{}, std::move(values)), 6 * search_bins, search_bins);
 }
 
 }  // namespace winze

@@ -27,6 +27,9 @@ inline double loss_per_chi_square(const TargetSpec& target, double loss, std::si
   return (target.is_classification() ? 0.5 : loss + 1e-300) / static_cast<double>(rows);
 }
 
+// Of values in random order.
+BinnedColumn bins_to_score(std::vector<double> values);
+
 // Measures how much of what each baseline left unexplained a column's bins would explain.
 class Scorer {
  public:

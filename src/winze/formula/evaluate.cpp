@@ -74,10 +74,10 @@ void BlockEvaluator::look_up(const Formula& formula, double* out) {
   std::array<const double*, widest_key> parts{};
   for (std::size_t k = 0; k < lookup.key_width; ++k) parts[k] = values_of(formula.operands[k], &rooms[k * count_]);
   const double* subject = ranks ? values_of(formula.operands.back(), out) : nullptr;
-  std::array<double, widest_key> key{};
+  std::array<std::uint32_t, most_rows> entries;
+  lookup.find({parts.data(), lookup.key_width}, {entries.data(), count_});
   for (std::size_t i = 0; i < count_; ++i) {
-    for (std::size_t k = 0; k < lookup.key_width; ++k) key[k] = parts[k][i];
-    const double* values = lookup.find({key.data(), lookup.key_width});
+    const double* values = entries[i] == KeyIndex::absent ? nullptr : &lookup.values[entries[i] * lookup.value_width];
     if (values == nullptr || (ranks && std::isnan(subject[i]))) {
       out[i] = lookup.fallback;
     } else if (ranks) {

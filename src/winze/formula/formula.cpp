@@ -71,16 +71,20 @@ void check_node(const Formula& formula, const Schema& schema, bool is_key, std::
 
 }  // namespace
 
-std::uint64_t hash_key(std::span<const double> key) {
-  std::uint64_t hash = 0;
-  for (const double part : key) hash = scramble(hash + std::bit_cast<std::uint64_t>(part + 0.0) + 1);
-  return hash;
+void hash_keys(KeyParts parts, std::span<std::uint64_t> hashes) {
+  std::fill(hashes.begin(), hashes.end(), 0);
+  for (const double* part : parts) {
+    for (std::size_t row = 0; row < hashes.size(); ++row)
+      hashes[row] = scramble(hashes[row] + std::bit_cast<std::uint64_t>(part[row] + 0.0) + 1);
+  }
 }
 
-const double* Lookup::find(std::span<const double> key) const {
-  const std::uint32_t entry = index.find(
-      hash_key(key), [&](std::size_t known) { return std::equal(key.begin(), key.end(), &keys[known * key_width]); });
-  return entry == KeyIndex::absent ? nullptr : &values[entry * value_width];
+void Lookup::find(KeyParts parts, std::span<std::uint32_t> entries) const {
+  std::vector<std::uint64_t> hashes(entries.size());
+  hash_keys(parts, hashes);
+  for (std::size_t row = 0; row < entries.size(); ++row)
+    entries[row] =
+        index.find(hashes[row], [&](std::size_t entry) { return has_key(parts, row, &keys[entry * key_width]); });
 }
 
 bool Formula::operator==(const Formula& other) const {
@@ -100,11 +104,15 @@ Formula constant_formula(double value) { return {Op::constant, 0, value}; }
 
 Formula lookup_formula(Lookup lookup, std::vector<Formula> operands) {
   check_lookup(lookup);
-  constexpr std::size_t slots_per_key = 3;  // new data may hold mostly keys that are absent
+  constexpr std::size_t slots_per_key = 8;  // each collision costs a mispredicted branch
   lookup.index = KeyIndex(lookup.size(), slots_per_key);
   const auto repeats = [](std::uint32_t /*earlier*/) { return false; };
+  std::array<const double*, widest_key> parts{};
   for (std::size_t entry = 0; entry < lookup.size(); ++entry) {
-    lookup.index.insert(hash_key({&lookup.keys[entry * lookup.key_width], lookup.key_width}), repeats);
+    for (std::size_t k = 0; k < lookup.key_width; ++k) parts[k] = &lookup.keys[entry * lookup.key_width + k];
+    std::uint64_t hash = 0;
+    hash_keys({parts.data(), lookup.key_width}, {&hash, 1});
+    lookup.index.insert(hash, repeats);
   }
   return {Op::lookup, 0, 0, std::move(operands), std::make_shared<const Lookup>(std::move(lookup))};
 }

@@ -25,6 +25,9 @@ inline bool has_subject(Statistic statistic) { return statistic >= Statistic::me
 
 inline constexpr std::size_t widest_key = 4;
 
+// The keys of some rows: the values of each part.
+using KeyParts = std::span<const double* const>;
+
 // A statistic of the training rows, frozen as a table from keys to values. The first `key_width` operands of its
 // formula make the key; `mean`, `deviation` and `rank` have one more, which only `rank` reads after fitting.
 // A key that is not in the table, or has a missing part, gives `fallback`; so does `rank` of a missing value.
@@ -39,8 +42,8 @@ struct Lookup {
   KeyIndex index;     // of the entries, made by `lookup_formula`
 
   std::size_t size() const { return keys.size() / key_width; }
-  // The values stored for `key`, or null.
-  const double* find(std::span<const double> key) const;
+  // For each row of `parts`, the entry with that key, or `KeyIndex::absent`.
+  void find(KeyParts parts, std::span<std::uint32_t> entries) const;
 };
 
 // An expression over the columns of a schema. A category's value is its level's index, and may only serve as a key.
@@ -86,7 +89,14 @@ Formula substitute(const Formula& formula, std::span<const Formula> replacements
 // Refuses a formula that is past a limit, or whose operands, columns or lookups do not fit `schema`.
 void check_formula(const Formula& formula, const Schema& schema);
 
-// Equal keys, -0 and 0 included, hash alike.
-std::uint64_t hash_key(std::span<const double> key);
+// For as many rows as `hashes` holds. Equal keys, -0 and 0 included, hash alike.
+void hash_keys(KeyParts parts, std::span<std::uint64_t> hashes);
+
+// Whether that row has `key`. It does not stop at the first difference, since that would be hard to predict.
+inline bool has_key(KeyParts parts, std::size_t row, const double* key) {
+  std::size_t differences = 0;
+  for (std::size_t k = 0; k < parts.size(); ++k) differences += parts[k][row] != key[k] ? 1 : 0;
+  return differences == 0;
+}
 
 }  // namespace winze

@@ -189,24 +189,20 @@ std::size_t Grouping::typical_size() const {
 
 Grouping group_rows(std::span<const Formula> keys, const Table& table) {
   const std::size_t width = keys.size();
-  std::vector<std::vector<double>> parts;
-  for (const Formula& key : keys) parts.push_back(evaluate(key, table));
+  std::vector<std::vector<double>> values(width);
+  std::vector<const double*> parts(width);
+  for (std::size_t k = 0; k < width; ++k) parts[k] = (values[k] = evaluate(keys[k], table)).data();
+  std::vector<std::uint64_t> hashes(table.rows());
+  hash_keys(parts, hashes);
   Grouping grouping{width, {}, std::vector<std::uint32_t>(table.rows(), Grouping::none)};
   KeyIndex index(table.rows());
-  std::array<double, widest_key> key{};
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    bool known = true;
-    for (std::size_t k = 0; k < width; ++k) {
-      key[k] = parts[k][row] + 0.0;
-      known = known && !std::isnan(key[k]);
-    }
-    if (!known) continue;
-    const std::uint32_t group = index.insert(hash_key({key.data(), width}), [&](std::size_t earlier) {
-      return std::equal(key.begin(), key.begin() + width, &grouping.keys[earlier * width]);
-    });
+    if (std::any_of(parts.begin(), parts.end(), [&](const double* part) { return std::isnan(part[row]); })) continue;
+    const std::uint32_t group = index.insert(
+        hashes[row], [&](std::size_t earlier) { return has_key(parts, row, &grouping.keys[earlier * width]); });
     if (group == grouping.sizes.size()) {
       grouping.sizes.push_back(0);
-      grouping.keys.insert(grouping.keys.end(), key.begin(), key.begin() + width);
+      for (const double* part : parts) grouping.keys.push_back(part[row] + 0.0);
     }
     grouping.group_of_row[row] = group;
     ++grouping.sizes[group];
