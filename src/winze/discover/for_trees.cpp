@@ -11,6 +11,7 @@ namespace winze {
 namespace {
 
 constexpr std::size_t shortlist_size = 240;
+constexpr std::size_t most_champion_columns = 4;
 // Features that leave less than this of the baseline's loss have changed what is left to explain.
 constexpr double left_for_further_round = 0.7;
 constexpr int most_further_rounds = 2;
@@ -23,15 +24,17 @@ Standings narrowed(const Search& search, const Contest& contest, Standings stand
 
 // The formula that says most about the target, if it has only a few columns and alone beats the baseline model.
 std::optional<std::size_t> champion_of(const Search& search, const Contest& contest, const Standings& standings) {
+  constexpr double share_per_column = 0.98;  // more than a score owes to where its bins happen to part
   std::vector<std::size_t> members = standings.leaders(standings.uses.size());
   std::erase_if(members, [&](std::size_t member) { return uses(contest[member].candidate.formula, Op::lookup); });
   sort_highest_first(members, [&](std::size_t member) {
     const Candidate& candidate = contest[member].candidate;
-    return candidate.scores[0] * simplicity(candidate.formula);
+    const auto columns = static_cast<double>(std::min(columns_of(candidate.formula).size(), most_champion_columns));
+    return candidate.scores[0] * simplicity(candidate.formula) * std::pow(share_per_column, columns);
   });
   if (members.empty()) return {};
   const Candidate& best = contest[members[0]].candidate;
-  const bool wins = columns_of(best.formula).size() <= 4 && best.scores[0] > search.baseline_score;
+  const bool wins = columns_of(best.formula).size() <= most_champion_columns && best.scores[0] > search.baseline_score;
   return wins ? std::optional(members[0]) : std::nullopt;
 }
 
