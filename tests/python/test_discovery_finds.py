@@ -277,3 +277,13 @@ def test_a_stray_row_of_a_third_class_hides_no_gain():
         y = np.where(X["a"] > X["b"], "high", "low").astype(object)
         y[stray] = "other"
         assert best_match(FeatureDiscoverer().fit(X, y), X, X["a"] / X["b"]) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_feature_of_timestamps_survives_as_32_bit_floats(seed):
+    rng, X = positive_columns(seed=seed)
+    y = rng.integers(0, 2, len(X))
+    X["start"] = 1.7e9 + rng.uniform(0, 3e7, len(X))
+    X["end"] = X["start"] + 20 + 10 * y + rng.normal(0, 2, len(X))
+    area = roc_auc_score(y, new_columns(FeatureDiscoverer().fit(X, y), X).iloc[:, 0].astype(np.float32))
+    assert max(area, 1 - area) > 0.99

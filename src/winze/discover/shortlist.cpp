@@ -62,6 +62,12 @@ Candidates in_turns(const Search& search, const Candidates& candidates, std::siz
   return ordered;
 }
 
+// Many libraries hold features as 32-bit floats, in which a ratio such as that of two timestamps is the same for all.
+bool is_lost_in_floats(const Binning& binning) {
+  std::vector<float> edges(binning.edges.begin(), binning.edges.end());
+  return 2 * static_cast<std::size_t>(std::unique(edges.begin(), edges.end()) - edges.begin()) < edges.size();
+}
+
 // Bin numbers stand for ranks. Centred and of unit length, their dot product is a rank correlation.
 std::vector<float> rank_profile(const BinnedColumn& bins) {
   std::vector<float> profile(bins.narrow(), bins.narrow() + std::min(bins.size(), compared_rows));
@@ -81,9 +87,12 @@ BinnedColumn bin_formula(const Formula& formula, const Dataset& data) {
 std::vector<Listed> without_repeats(const Search& search, Candidates offered, const Bins& known) {
   std::vector<std::optional<BinnedColumn>> bins(offered.size());
   std::vector<std::vector<float>> profiles(offered.size());
+  std::vector<double> merits(offered.size());
   search.context.for_each(offered.size(), [&](std::size_t i) {
     offered[i].formula = fit_statistics(offered[i].formula, search.data);
-    profiles[i] = rank_profile(bins[i].emplace(bin_formula(offered[i].formula, search.data)));
+    const BinnedColumn& binned = bins[i].emplace(bin_formula(offered[i].formula, search.data));
+    profiles[i] = rank_profile(binned);
+    merits[i] = offered[i].merit() * (is_lost_in_floats(binned.binning()) ? 0.5 : 1);
   });
 
   const auto repeats_a_column = [&](std::size_t i) {
@@ -94,7 +103,7 @@ std::vector<Listed> without_repeats(const Search& search, Candidates offered, co
     });
   };
   Rows by_merit = all_rows(offered.size());
-  sort_highest_first(by_merit, [&](Row i) { return offered[i].merit(); });
+  sort_highest_first(by_merit, [&](Row i) { return merits[i]; });
   std::vector<std::vector<float>> taken;
   for (const BinnedColumn& column : known) taken.push_back(rank_profile(column));
   Rows kept;
