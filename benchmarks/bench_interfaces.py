@@ -25,7 +25,7 @@ from sklearn.preprocessing import StandardScaler
 
 import tree_peers  # before winze, for the reason given there
 import winze
-from harness import Bench, case, main
+from harness import Bench, case, main, start_workers
 from tables import Split, as_codes, generated
 
 SHAPES = {
@@ -218,6 +218,7 @@ def discover(on: Interfaces) -> None:
 
 
 def sweep(make: Callable[[], Split], bench: Bench) -> None:
+    start_workers(bench.threads)
     bench.budget /= 8  # there are hundreds of contestants
     with tempfile.TemporaryDirectory() as folder:
         on = Interfaces(bench, make(), Path(folder))

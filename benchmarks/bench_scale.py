@@ -50,6 +50,7 @@ def measure(bench: Bench, label: str, *words: object) -> tuple[float, float]:
 
 def discover_and_transform(bench: Bench, label: str, data: Path) -> dict[str, tuple[float, float]]:
     recipe, output = data.with_name("recipe.json"), data.with_name("out.parquet")
+    os.sync()  # or the command, in syncing its output, would wait for its input to reach the disk too
     costs = {
         "discover": measure(bench, f"discover {label}", "discover", data, "--target", "y", "-o", recipe),
         "transform": measure(bench, f"transform {label}", "transform", recipe, data, "-o", output),
@@ -99,7 +100,7 @@ def _(bench: Bench) -> None:
 
 
 def compare_formats(bench: Bench, label: str, frame: pl.DataFrame) -> None:
-    """The peer adds the same ratio with Polars, in a process that is already running, and compresses alike."""
+    """The peer adds the same ratio with Polars, in a process that is already running. It compresses and syncs alike."""
     with tempfile.TemporaryDirectory() as folder:
         files = {"CSV": Path(folder, "data.csv"), "Parquet": Path(folder, "data.parquet")}
         recipe, threads = Path(folder, "recipe.json"), ("--quiet", "--threads", str(bench.threads))
@@ -107,6 +108,7 @@ def compare_formats(bench: Bench, label: str, frame: pl.DataFrame) -> None:
         command(bench, "discover", files["CSV"], "--target", "y", "--max-features", 1, "-o", recipe)()
         frame.write_csv(files["CSV"])
         frame.write_parquet(files["Parquet"], compression="snappy")
+        os.sync()
         scans = {"CSV": pl.scan_csv, "Parquet": pl.scan_parquet}
         sinks = {"CSV": pl.LazyFrame.sink_csv, "Parquet": partial(pl.LazyFrame.sink_parquet, compression="snappy")}
         for source, sink in itertools.product(files, repeat=2):
@@ -116,7 +118,7 @@ def compare_formats(bench: Bench, label: str, frame: pl.DataFrame) -> None:
             bench.compare(
                 f"{label}, {source} to {sink}",
                 winze=partial(subprocess.check_call, line),
-                polars=partial(sinks[sink], query, output),
+                polars=partial(sinks[sink], query, output, sync_on_close="all"),
             )
 
 

@@ -10,7 +10,7 @@ from sklearn import feature_selection, linear_model, metrics
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 
 import winze
-from harness import SEED, Bench, case, main
+from harness import SEED, Bench, case, main, start_workers
 from tables import RELEVANT, SHAPES, linear_signal, real
 
 
@@ -31,6 +31,7 @@ def scores(method: str, classes: int, peer: Callable[..., Any], shape: tuple[int
     X, y = linear_signal(*shape, classes)
     if method == "mutual_info":
         peer = partial(peer, n_jobs=bench.threads)
+        start_workers(bench.threads)
     bench.compare(
         winze=lambda: winze.score_features(X, y, method, n_jobs=bench.threads),
         sklearn=lambda: peer(X, y),
@@ -68,7 +69,7 @@ def greedy(learner: str, classes: int, direction: str, shape: tuple[int, int], k
     )
     ours = winze.FeatureSelector(method=direction, learner=learner, k=k, n_jobs=bench.threads)
     with joblib.parallel_config("loky", inner_max_num_threads=1):  # the peer's workers already fill the cores
-        joblib.Parallel(bench.threads)(joblib.delayed(type)(peer) for _ in range(2 * bench.threads))  # starts them
+        start_workers(bench.threads)
         bench.compare(winze=lambda: ours.fit(X, y), sklearn=lambda: theirs.fit(X, y), quality=relevant_kept)
 
 

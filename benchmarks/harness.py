@@ -31,6 +31,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import joblib
 from threadpoolctl import threadpool_limits
 
 # Another seed gives other generated tables, and other splits of the real ones.
@@ -158,6 +159,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--peer-python", help="another Python, for the peers that need a newer one")
     parser.add_argument("--list", action="store_true", help="only name the cases")
     return parser.parse_args()
+
+
+def start_workers(threads: int) -> None:
+    """Those of scikit-learn's `n_jobs`, whose start would else be charged to the first peer that uses them."""
+    joblib.Parallel(threads)(joblib.delayed(exec)("import sklearn.ensemble") for _ in range(2 * threads))
 
 
 def main() -> None:
