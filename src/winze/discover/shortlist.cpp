@@ -81,7 +81,7 @@ std::vector<float> rank_profile(const BinnedColumn& bins) {
 }  // namespace
 
 BinnedColumn bin_formula(const Formula& formula, const Dataset& data) {
-  return bin_shuffled(Column(ColumnSpec{}, evaluate(formula, data.table)), 10 * search_bins, search_bins);
+  return bin_shuffled(Column(ColumnSpec{}, evaluate(formula, data.table)), 20 * search_bins, search_bins);
 }
 
 std::vector<Listed> without_repeats(const Search& search, Candidates offered, const Bins& known) {
